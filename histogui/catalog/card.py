@@ -1,0 +1,107 @@
+"""`card.json`: all that is known of a model but its weights."""
+
+import hashlib
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, JsonValue, PositiveInt
+
+from histogui.domain.task import NOT_TARGET, Label, Task
+
+CARD_FORMAT = 1
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Architecture(_Part):
+    backbone: str
+    """A timm architecture's name."""
+    stages: PositiveInt | None = None
+    """How many of the backbone's stages are kept; None keeps all."""
+    measurements: bool = False
+    """Whether the head also sees measurements of the nucleus."""
+
+
+class Preprocessing(_Part):
+    """The network sees the central `view_px` of a task's example, resampled to `input_px`."""
+
+    view_px: PositiveInt
+    input_px: PositiveInt
+
+
+class Material(_Part):
+    """The unseen examples on which something was measured."""
+
+    items: int
+    groups: int
+    same_slides: bool = False
+    """The split cut through groups, so the figures flatter the model."""
+    local: bool = False
+    """The examples are this lab's own check votes."""
+
+
+class Calibration(_Part):
+    """Each output's logit becomes slope · logit + intercept."""
+
+    slopes: tuple[float, ...]
+    intercepts: tuple[float, ...]
+    material: Material
+
+
+class Figures(_Part):
+    """Held-out figures, named as in `histogui evaluate --json`."""
+
+    method: str
+    material: Material
+    overall: dict[str, float]
+    per_label: dict[str, dict[str, float]] = {}
+
+
+class ModelCard(_Part):
+    format: int = CARD_FORMAT
+    name: str
+    version: str
+    """Changes whenever any output could. Every result names it."""
+    created: datetime
+    task: Task
+    architecture: Architecture
+    preprocessing: Preprocessing | None = None
+    """None for a segmenter, which takes tiles of any size at the task's scale."""
+    rejects: bool = False
+    """Whether there is a last, further output for "not a target cell"."""
+    link: Literal["identity", "spa"] = "identity"
+    """How the network's outputs become logits."""
+    stain: str | None = None
+    calibration: Calibration | None = None
+    thresholds: dict[str, float] = {}
+    """Per label of a multi-label task, the probability from which the model calls it present."""
+    min_confidence: float = 0.0
+    """Below it, a single-label prediction is indeterminate and an outline is dropped."""
+    not_validated: tuple[str, ...] = ()
+    """Labels too near chance on unseen groups: they make no call and do not count in ranking."""
+    figures: Figures | None = None
+    limits: tuple[str, ...] = ()
+    credits: tuple[str, ...] = ()
+    command: str = ""
+    settings: dict[str, JsonValue] = {}
+    seed: int = 0
+    parent: str | None = None
+    """The version that this one was fine-tuned from."""
+    seen_groups: tuple[str, ...] = ()
+    """`group_hash` of each group that this model or an ancestor has seen."""
+
+    @property
+    def outputs(self) -> tuple[Label, ...]:
+        """The labels of the probability columns, in order."""
+        return (*self.task.labels, NOT_TARGET) if self.rejects else self.task.labels
+
+    @property
+    def checked_locally(self) -> bool:
+        return self.calibration is not None and self.calibration.material.local
+
+
+def group_hash(group: str) -> str:
+    """Stands for a case or slide in a card, which may leave the lab."""
+    return hashlib.sha256(group.encode()).hexdigest()[:16]

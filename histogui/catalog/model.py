@@ -1,0 +1,52 @@
+"""A model is a folder with `card.json` and `weights.safetensors`."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from histogui import files
+from histogui.catalog.card import CARD_FORMAT, ModelCard
+from histogui.domain.errors import HistoGUIError
+
+CARD_FILE = "card.json"
+WEIGHTS_FILE = "weights.safetensors"
+
+
+@dataclass(frozen=True)
+class Model:
+    folder: Path
+    card: ModelCard
+
+    @property
+    def weights(self) -> Path:
+        return self.folder / WEIGHTS_FILE
+
+
+def read_model(folder: Path) -> Model:
+    path = folder / CARD_FILE
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields["format"] > CARD_FORMAT:
+            raise HistoGUIError(f"{folder} is from a newer HistoGUI; upgrade to use this model.")
+        return Model(folder, ModelCard.model_validate(fields))
+    except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
+        raise HistoGUIError(
+            f"{path} is missing or is not a model card; copy the model's folder again."
+        ) from error
+
+
+def bundled_models() -> list[Model]:
+    return [read_model(card.parent) for card in sorted(files.BUNDLED_MODELS.glob(f"*/{CARD_FILE}"))]
+
+
+def find_model(name_or_folder: str) -> Model:
+    """The bundled model of that name, else the model in that folder."""
+    named = {model.card.name: model for model in bundled_models()}
+    if name_or_folder in named:
+        return named[name_or_folder]
+    if Path(name_or_folder).is_dir():
+        return read_model(Path(name_or_folder))
+    raise HistoGUIError(
+        f"There is no model called {name_or_folder}; give a model's folder or one of "
+        f"{', '.join(named)}."
+    )

@@ -1,0 +1,93 @@
+"""What is asked about a nucleus or a tile. A task is data: nothing else knows the built-in ones."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Unit = Literal["nucleus", "tile"]
+Kind = Literal["single-label", "multi-label", "outlines"]
+
+
+@dataclass(frozen=True)
+class Label:
+    key: str
+    """As in tables and in `p_<key>` columns."""
+    title: str
+    """As the reader sees it."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """An example of a task is a square picture of `size_px` pixels at `mpp` µm/px.
+
+    Of two classes, the second is the positive one. `mpp` is None for a task that was learnt
+    from pictures of unknown scale, whose models cannot analyse a slide.
+    """
+
+    name: str
+    title: str
+    unit: Unit
+    kind: Kind
+    labels: tuple[Label, ...]
+    mpp: float | None
+    size_px: int = 224
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(label.key for label in self.labels)
+
+    @property
+    def multi_label(self) -> bool:
+        return self.kind == "multi-label"
+
+
+NOT_TARGET = Label("not_target", "Not a target cell")
+"""A further output of a nucleus model that has learnt to know white cells and debris."""
+
+NUCLEI = Task("nuclei", "Nuclear outlines", "nucleus", "outlines", (), mpp=0.6)
+
+THYROID = Task(
+    "thyroid",
+    "Thyroid smear: nuclear features",
+    "nucleus",
+    "multi-label",
+    (
+        Label("elongation", "Elongation"),
+        Label("grooves", "Grooves"),
+        Label("inclusion", "Intranuclear inclusion"),
+        Label("glassy", "Ground-glass nucleus"),
+        Label("crowding", "Crowding"),
+        Label("wrinkled", "Wrinkled membrane"),
+        Label("enlargement", "Enlargement"),
+        Label("irregular", "Irregular contour"),
+        Label("overlapping", "Overlapping"),
+    ),
+    mpp=0.16,
+)
+
+COLORECTAL = Task(
+    "colorectal",
+    "Colorectal biopsy: tissue classes",
+    "tile",
+    "single-label",
+    (
+        Label("Normal", "Normal mucosa"),
+        Label("Polyp", "Polyp"),
+        Label("Serrated adenoma", "Serrated adenoma"),
+        Label("Low-grade IN", "Low-grade intraepithelial neoplasia"),
+        Label("High-grade IN", "High-grade intraepithelial neoplasia"),
+        Label("Adenocarcinoma", "Adenocarcinoma"),
+        Label("Other tissue", "Other tissue"),
+    ),
+    mpp=1.4,
+)
+
+SERRATED = Task(
+    "serrated",
+    "Serrated polyp: HP or SSA/SSL",
+    "tile",
+    "single-label",
+    (Label("HP", "Hyperplastic polyp"), Label("SSA", "SSA/SSL")),
+    mpp=1.25,
+)
+
+BUILT_IN = {task.name: task for task in (THYROID, COLORECTAL, SERRATED, NUCLEI)}

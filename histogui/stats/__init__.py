@@ -1,0 +1,1 @@
+"""Smoothing targets, calibration, metrics and agreement, in NumPy."""
