@@ -1,0 +1,1 @@
+"""Long or risky work, in worker processes: progress, cancelling and failure."""

@@ -1,0 +1,40 @@
+"""Functions for a worker to run."""
+
+import os
+import time
+
+from histogui.domain.errors import HistoGUIError
+from histogui.domain.progress import Progress
+from histogui.jobs.job import Job
+
+
+def job(name, patience_s=60, **arguments):
+    return Job("The test job", f"tests.jobs.example_jobs:{name}", arguments, patience_s)
+
+
+def pid():
+    return os.getpid()
+
+
+def count(to, report, pause_s=0):
+    for done in range(to):
+        report(Progress("Counting", done, to))
+        time.sleep(pause_s)
+    return to
+
+
+def refuse():
+    raise HistoGUIError("That will not do.")
+
+
+def bug():
+    return {}["missing"]
+
+
+def crash():
+    os._exit(9)
+
+
+def hang(report):
+    report(Progress("Hanging", 0, 1))
+    time.sleep(600)
