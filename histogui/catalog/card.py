@@ -57,6 +57,12 @@ class Figures(_Part):
     material: Material
     overall: dict[str, float]
     per_label: dict[str, dict[str, float]] = {}
+    confusion: dict[str, list[list[int]]] = {}
+    """Rows are the truth. One 2×2 matrix per label, or one of all classes under "all"."""
+    reliability: dict[str, list[tuple[float, float, int]]] = {}
+    """Per label, each filled bin's mean probability, observed frequency and count."""
+    coverage: list[tuple[float, float, float]] = []
+    """Single-label: a least confidence, the share that reaches it, and that share's accuracy."""
 
 
 class ModelCard(_Part):
@@ -82,6 +88,10 @@ class ModelCard(_Part):
     not_validated: tuple[str, ...] = ()
     """Labels too near chance on unseen groups: they make no call and do not count in ranking."""
     figures: Figures | None = None
+    figures_by_source: dict[str, Figures] = {}
+    """The same for each data set, where there were several."""
+    unfamiliar_above: float | None = None
+    """A region whose items' median strangeness exceeds this is unlike the training data."""
     limits: tuple[str, ...] = ()
     credits: tuple[str, ...] = ()
     command: str = ""
@@ -91,6 +101,8 @@ class ModelCard(_Part):
     """The version that this one was fine-tuned from."""
     seen_groups: tuple[str, ...] = ()
     """`group_hash` of each group that this model or an ancestor has seen."""
+    unseen_split: str | None = None
+    """Names a table's test rows that it has not seen, though it saw others of their groups."""
 
     @property
     def outputs(self) -> tuple[Label, ...]:

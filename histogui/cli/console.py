@@ -4,21 +4,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from histogui.domain.errors import HistoGUIError
+from histogui.domain.errors import HistoGUIError, sentence
 from histogui.domain.progress import Progress, Report
 
 
 def say(message: str) -> None:
     print(message, file=sys.stderr)
-
-
-def sentence(error: HistoGUIError | OSError) -> str:
-    if isinstance(error, HistoGUIError):
-        return str(error)
-    return (
-        f"{error.filename or 'A file'} could not be used ({error.strerror or error}); "
-        "check the path, its permissions and the free disk space."
-    )
 
 
 @contextmanager

@@ -7,3 +7,12 @@ class HistoGUIError(Exception):
 
 class Cancelled(Exception):
     """The user stopped the work."""
+
+
+def sentence(error: HistoGUIError | OSError) -> str:
+    if isinstance(error, HistoGUIError):
+        return str(error)
+    return (
+        f"{error.filename or 'A file'} could not be used ({error.strerror or error}); "
+        "check the path, its permissions and the free disk space."
+    )

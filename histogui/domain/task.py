@@ -13,6 +13,8 @@ class Label:
     """As in tables and in `p_<key>` columns."""
     title: str
     """As the reader sees it."""
+    weight: float = 1.0
+    """How much it counts when items are ranked for the reader's attention."""
 
 
 @dataclass(frozen=True)
@@ -40,10 +42,10 @@ class Task:
         return self.kind == "multi-label"
 
 
-NOT_TARGET = Label("not_target", "Not a target cell")
+NOT_TARGET = Label("not_target", "Not a target cell", weight=0)
 """A further output of a nucleus model that has learnt to know white cells and debris."""
 
-NUCLEI = Task("nuclei", "Nuclear outlines", "nucleus", "outlines", (), mpp=0.6)
+NUCLEI = Task("nuclei", "Nuclear outlines", "nucleus", "outlines", (), mpp=0.5)
 
 THYROID = Task(
     "thyroid",
@@ -53,7 +55,7 @@ THYROID = Task(
     (
         Label("elongation", "Elongation"),
         Label("grooves", "Grooves"),
-        Label("inclusion", "Intranuclear inclusion"),
+        Label("inclusion", "Intranuclear inclusion", weight=2),
         Label("glassy", "Ground-glass nucleus"),
         Label("crowding", "Crowding"),
         Label("wrinkled", "Wrinkled membrane"),
@@ -70,13 +72,13 @@ COLORECTAL = Task(
     "tile",
     "single-label",
     (
-        Label("Normal", "Normal mucosa"),
+        Label("Normal", "Normal mucosa", weight=0),
         Label("Polyp", "Polyp"),
-        Label("Serrated adenoma", "Serrated adenoma"),
-        Label("Low-grade IN", "Low-grade intraepithelial neoplasia"),
-        Label("High-grade IN", "High-grade intraepithelial neoplasia"),
-        Label("Adenocarcinoma", "Adenocarcinoma"),
-        Label("Other tissue", "Other tissue"),
+        Label("Serrated adenoma", "Serrated adenoma", weight=2),
+        Label("Low-grade IN", "Low-grade intraepithelial neoplasia", weight=3),
+        Label("High-grade IN", "High-grade intraepithelial neoplasia", weight=4),
+        Label("Adenocarcinoma", "Adenocarcinoma", weight=5),
+        Label("Other tissue", "Other tissue", weight=0),
     ),
     mpp=1.4,
 )
@@ -86,7 +88,7 @@ SERRATED = Task(
     "Serrated polyp: HP or SSA/SSL",
     "tile",
     "single-label",
-    (Label("HP", "Hyperplastic polyp"), Label("SSA", "SSA/SSL")),
+    (Label("HP", "Hyperplastic polyp", weight=0), Label("SSA", "SSA/SSL")),
     mpp=1.25,
 )
 

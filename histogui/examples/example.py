@@ -1,0 +1,89 @@
+"""Labelled pictures, whether they come from a table or from a project."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from histogui.domain.arrays import Ints, Pixels
+from histogui.domain.task import NOT_TARGET, Task
+from histogui.examples.crop import View, example_view, frame
+
+Split = Literal["train", "val", "test"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What one reader said of one example.
+
+    `answers` maps label keys to present or absent, and leaves out what was not answered. In a
+    single-label task it holds just the chosen class, as True. "Not a target cell" is
+    `{NOT_TARGET.key: True}`.
+    """
+
+    reader: str
+    answers: Mapping[str, bool]
+    check: bool = True
+    """Cast blind on an item drawn at random, so fit to measure a model with."""
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    load: Callable[[], Pixels]
+    """Reads the picture: a tile, a nucleus on white, or a field with outlines."""
+    group: str
+    """The case, else the slide, else the image itself."""
+    mpp: float | None = None
+    split: Split | None = None
+    readings: tuple[Reading, ...] = ()
+    adjudicated: Mapping[str, bool] | None = None
+    """Final answers, which overrule the readings."""
+    load_instances: Callable[[], Ints] | None = None
+    """For an outlines task, reads a map of the picture's size with one number per nucleus."""
+    source: str = ""
+    """The name of the data set, where several are trained on together."""
+
+
+@dataclass(frozen=True)
+class Examples:
+    task: Task
+    items: tuple[Example, ...]
+    local: bool = False
+    """They are this lab's own, from a project."""
+
+
+def picture(example: Example, task: Task, view: View) -> Pixels:
+    """An example as `view` sees it. One of unknown scale is taken to span the task's picture."""
+    pixels = example.load()
+    known = example.mpp if task.mpp else None
+    mpp = known or example_view(task).side_um / min(pixels.shape[:2])
+    return frame(pixels, mpp, view, task.unit == "nucleus")
+
+
+def count_votes(
+    items: Sequence[Example], task: Task, keys: Sequence[str], check_only: bool = False
+) -> tuple[Ints, Ints]:
+    """Per example and key: how many readers said present, and how many answered.
+
+    An adjudicated answer counts as one unopposed vote.
+    """
+    counts = np.zeros((len(items), len(keys), 2), np.int64)
+    for row, example in zip(counts, items, strict=True):
+        readings = [r.answers for r in example.readings if r.check or not check_only]
+        if check_only and not readings:
+            continue
+        for cell, key in zip(row, keys, strict=True):
+            final = _answer(example.adjudicated or {}, key, task)
+            said = [final] if final is not None else [_answer(r, key, task) for r in readings]
+            cell[:] = said.count(True), len(said) - said.count(None)
+    return counts[..., 0], counts[..., 1]
+
+
+def _answer(answers: Mapping[str, bool], key: str, task: Task) -> bool | None:
+    if key == NOT_TARGET.key:  # whoever graded a nucleus took it for a target cell
+        return answers.get(key, False) if answers else None
+    if task.multi_label:
+        return answers.get(key)
+    return answers.get(key, False) if answers and not answers.get(NOT_TARGET.key) else None

@@ -1,0 +1,101 @@
+"""A lab's own download of MHIST: seven readers' votes on HP against SSA."""
+
+import io
+import shutil
+import zipfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+
+from histogui.domain.arrays import Pixels
+from histogui.domain.errors import HistoGUIError
+from histogui.domain.task import SERRATED
+from histogui.examples.example import Example, Examples, Reading, Split
+from histogui.examples.images import read_picture
+from histogui.examples.sheet import MAX_BYTES, Row, fold, read_sheet
+
+READERS = 7
+_TABLE = "annotations.csv"
+_NAME = "Image Name"
+_VOTES = "Number of Annotators who Selected SSA (Out of 7)"
+_PARTITIONS: dict[str, Split] = {"train": "train", "test": "test"}
+
+
+def is_download(path: Path) -> bool:
+    """Whether this is the download's folder, its table, or a zip archive of either part."""
+    if path.is_dir():
+        return (path / _TABLE).is_file() and not (path / "labels.csv").exists()
+    return path.is_file() and (path.name == _TABLE or path.suffix.lower() == ".zip")
+
+
+def read_download(path: Path) -> Examples:
+    """The published partition is kept. MHIST names no slides, so each image is its own group.
+
+    Readers are numbered per image, since only the count of votes is published.
+    """
+    folder = path if path.is_dir() else path.parent
+    whole = path.suffix.lower() == ".zip" and path.name != "images.zip"
+    try:
+        found = dict(_members(zipfile.ZipFile(path)) if whole else _files(folder))
+    except zipfile.BadZipFile as error:
+        raise HistoGUIError(f"{path} holds a damaged zip archive; download it again.") from error
+    if _TABLE not in found:
+        raise HistoGUIError(f"{path} has no {_TABLE}; put MHIST's table beside its images.")
+    if whole:
+        with TemporaryDirectory() as scratch:
+            table = Path(scratch) / _TABLE
+            with table.open("wb") as copy:
+                shutil.copyfileobj(io.BytesIO(found[_TABLE]()), copy)
+            rows = [Row(path, r.number, r.cells) for r in read_sheet(table, [_NAME]).rows]
+    else:
+        rows = list(read_sheet(folder / _TABLE, [_NAME]).rows)
+    return Examples(SERRATED, tuple(_example(row, found) for row in rows))
+
+
+def _files(folder: Path) -> Iterator[tuple[str, Callable[[], bytes]]]:
+    if (folder / "images.zip").is_file():
+        yield from _members(zipfile.ZipFile(io.BytesIO((folder / "images.zip").read_bytes())))
+    for file in (*folder.glob(_TABLE), *folder.glob("images/**/*.png")):
+        yield file.name, file.read_bytes
+
+
+def _members(
+    archive: zipfile.ZipFile, nested: bool = False
+) -> Iterator[tuple[str, Callable[[], bytes]]]:
+    """By bare name: nothing is unpacked, so a member's path cannot lead anywhere."""
+    for member in archive.infolist():
+        name = PurePosixPath(member.filename).name
+        if member.file_size > (8 * MAX_BYTES if name == "images.zip" else MAX_BYTES):
+            raise zipfile.BadZipFile(name)
+        if name == "images.zip" and not nested:
+            yield from _members(zipfile.ZipFile(io.BytesIO(archive.read(member))), nested=True)
+        else:
+            yield name, partial(archive.read, member)
+
+
+def _example(row: Row, found: dict[str, Callable[[], bytes]]) -> Example:
+    name, votes, partition = row[_NAME], row[_VOTES], fold(row["Partition"])
+    if name not in found:
+        raise row.fault(f"the image {name} is missing; put images or images.zip beside the table")
+    if votes not in map(str, range(READERS + 1)):
+        raise row.fault(f"the count of SSA votes is '{votes}'; it must be 0 to {READERS}")
+    if partition not in _PARTITIONS:
+        raise row.fault(f"the partition is '{partition}'; it must be train or test")
+    return Example(
+        name=name,
+        load=partial(_decode, name, found[name]),
+        group=f"mhist/{name}",
+        split=_PARTITIONS[partition],
+        readings=tuple(
+            Reading(f"Vote {n + 1}", {"SSA" if n < int(votes) else "HP": True})
+            for n in range(READERS)
+        ),
+        source="MHIST",
+    )
+
+
+def _decode(name: str, read: Callable[[], bytes]) -> Pixels:
+    stream = io.BytesIO(read())
+    stream.name = name
+    return read_picture(stream)

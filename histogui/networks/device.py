@@ -1,0 +1,64 @@
+"""Where networks run, and why there."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+import torch
+
+from histogui.domain.arrays import Pixels
+from histogui.domain.errors import HistoGUIError
+
+
+@dataclass(frozen=True)
+class Device:
+    name: str
+    """As torch calls it."""
+    description: str
+    """For the user: what it is and, for the CPU, why."""
+
+    @property
+    def is_cuda(self) -> bool:
+        return self.name.startswith("cuda")
+
+    def mixed_precision(self) -> AbstractContextManager[object]:
+        """On CUDA, 16-bit arithmetic; elsewhere, no change."""
+        native = self.is_cuda and torch.cuda.is_bf16_supported(including_emulation=False)
+        return torch.autocast("cuda", torch.bfloat16 if native else torch.float16, self.is_cuda)
+
+    def pictures(self, stack: Pixels) -> torch.Tensor:
+        """A stack of pictures as (n, 3, height, width) bytes, channels last in memory."""
+        return torch.tensor(stack, device=self.name).permute(0, 3, 1, 2)
+
+
+def choose_device(name: str | None = None) -> Device:
+    """The device of that name; with none, CUDA, else MPS, else the CPU."""
+    if name == "cpu":
+        return Device("cpu", "CPU, as asked")
+    if name not in (None, "auto"):
+        try:
+            return _tried(str(name))
+        except (RuntimeError, AssertionError, ImportError) as error:
+            raise HistoGUIError(
+                f"The device {name} cannot be used ({_first_line(error)}); "
+                "give cpu, cuda or mps, or leave the choice to HistoGUI."
+            ) from error
+    if torch.cuda.is_available():
+        try:
+            return _tried("cuda")
+        except RuntimeError as error:
+            return Device("cpu", f"CPU, since the GPU failed: {_first_line(error)}")
+    if torch.backends.mps.is_available():
+        return _tried("mps")
+    if torch.version.cuda is None:
+        return Device("cpu", "CPU, since this installation has no CUDA")
+    return Device("cpu", "CPU, since no NVIDIA GPU or driver was found")
+
+
+def _tried(name: str) -> Device:
+    # A GPU that this build has no kernels for is "available", and fails only when it computes.
+    torch.ones(1, device=name).add(1).cpu()
+    return Device(name, torch.cuda.get_device_name(name) if "cuda" in name else name.upper())
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].partition(". ")[0]
