@@ -1,0 +1,49 @@
+"""What was found in one area of a slide: the unit of work, and of storage."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from histogui.domain.arrays import Floats, Outline
+from histogui.domain.geometry import Shapes
+
+SEAM_UM = 3.0
+"""An area also keeps the nuclei centred this far outside it, since two views of a nucleus on a
+seam may each put it in the other's area. Reading drops the doubles."""
+
+SHAPE_COLUMNS = 6
+
+
+class Status(StrEnum):
+    EXAMINED = "examined"
+    GLASS = "glass"
+    OPAQUE = "opaque"
+    UNREADABLE = "unreadable"
+    NOT_ANALYSED = "not-analysed"
+
+
+@dataclass(frozen=True)
+class Area:
+    number: int
+    status: Status
+    table: Floats
+    """A row per item, as `tabulate` makes it; flat when it comes from the file."""
+
+    @staticmethod
+    def empty(number: int, status: Status) -> "Area":
+        return Area(number, status, np.empty(0, np.float32))
+
+
+Examined = tuple[Area, Sequence[Outline]]
+"""An area with its items' outlines, in level-0 pixels."""
+
+
+def tabulate(shapes: Shapes, probabilities: Floats) -> Floats:
+    sizes = shapes.area_um2, shapes.major_um, shapes.minor_um, shapes.circularity
+    return np.column_stack([shapes.centres, *sizes, probabilities]).astype(np.float32)
+
+
+def shapes_of(table: Floats) -> Shapes:
+    return Shapes(table[:, :2], *table[:, 2:SHAPE_COLUMNS].T)

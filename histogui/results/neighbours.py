@@ -1,0 +1,64 @@
+"""What follows from where items lie. It is worked out on reading, so no seam shows in it."""
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from histogui.domain.arrays import Bools, Floats, Ints
+from histogui.domain.geometry import Shapes
+from histogui.results.area import SEAM_UM
+from histogui.results.grid import Grid
+
+
+def seam_doubles(shapes: Shapes, numbers: Ints, grid: Grid, mpp: float) -> Ints:
+    """The rows of nuclei that a neighbouring area holds too, further from its own edge."""
+    steps = np.array([grid.step_x, grid.step_y], np.float32)
+    row, column = np.divmod(numbers, grid.columns)
+    x = shapes.centres[:, 0] - grid.bounds.x - column * steps[0]
+    y = shapes.centres[:, 1] - grid.bounds.y - row * steps[1]
+    depth = np.minimum(np.minimum(x, steps[0] - x), np.minimum(y, steps[1] - y))
+    reach = 2 * SEAM_UM / mpp
+    near = np.flatnonzero(depth < SEAM_UM / mpp + reach)
+    a, b = near[_tree(shapes.centres[near]).query_pairs(reach, output_type="ndarray").T]
+    apart_um = np.linalg.norm(shapes.centres[a] - shapes.centres[b], axis=1) * mpp
+    radius_um = np.minimum(shapes.minor_um[a], shapes.minor_um[b]) / 2
+    same = (numbers[a] != numbers[b]) & (apart_um < radius_um)
+    return np.unique(np.where(depth[a] < depth[b], a, b)[same])
+
+
+def nearest_distances(centres: Floats, grid: Grid, known: list[int]) -> Floats:
+    """To the nearest other centre; NaN where a nearer one might lie outside the `known` areas."""
+    distances: Floats = _tree(centres).query(centres, k=[2], workers=-1)[0][:, 0]
+    distances[np.isinf(distances)] = np.nan
+    unknown = np.ones((grid.rows, grid.columns), np.int32)
+    unknown.flat[known] = 0
+    if unknown.any():
+        distances[_reaches(unknown, grid, centres, np.nan_to_num(distances))] = np.nan
+    return distances
+
+
+def group_numbers(centres: Floats, link: float, min_size: int) -> Ints:
+    """Numbers, from 1, the chains of `min_size` centres within `link` of another; 0 elsewhere."""
+    pairs = _tree(centres).query_pairs(link, output_type="ndarray").astype(np.int32)
+    links = coo_array((np.ones(len(pairs), bool), pairs.T), shape=(len(centres),) * 2)
+    chains = connected_components(links, directed=False)[1]
+    large = np.bincount(chains) >= min_size
+    return np.asarray((np.cumsum(large) * large)[chains])
+
+
+def _tree(centres: Floats) -> KDTree:
+    return KDTree(centres, balanced_tree=False, compact_nodes=False)
+
+
+def _reaches(marked: Ints, grid: Grid, centres: Floats, radii: Floats) -> Bools:
+    """Whether the square around each centre reaches a marked area, by a summed-area table."""
+    sums = np.pad(marked.cumsum(0).cumsum(1), (1, 0))
+
+    def cells(points: Floats) -> Ints:
+        steps = (points - (grid.bounds.x, grid.bounds.y)) / (grid.step_x, grid.step_y)
+        return np.asarray(steps.clip(0, (grid.columns - 1, grid.rows - 1)).astype(np.int32).T)
+
+    left, top = cells(centres - radii[:, None])
+    right, bottom = cells(centres + radii[:, None]) + 1
+    return np.asarray(sums[bottom, right] + sums[top, left] > sums[top, right] + sums[bottom, left])

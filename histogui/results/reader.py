@@ -1,0 +1,187 @@
+"""The results of a request, as they stood when they were read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from histogui.catalog.card import ModelCard
+from histogui.domain.arrays import Bools, Floats, Ints, Outline
+from histogui.domain.geometry import Shapes
+from histogui.domain.region import Region
+from histogui.domain.task import NOT_TARGET, Task
+from histogui.results import neighbours
+from histogui.results.area import SEAM_UM, SHAPE_COLUMNS, Area, Status, shapes_of
+from histogui.results.grid import Grid
+from histogui.results.request import Request
+from histogui.results.store import open_store
+
+GROUP_LINK_UM = 20.0
+MIN_GROUP = 5
+_IDS_PER_AREA = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """Columns with a row per item (nucleus or tile), in the order of their ids.
+
+    A row holds for this reading only, an id for every reading. Only `outlines` touches the file.
+    `groups` and `nearest_um` take seconds for a million rows when they are first used.
+    """
+
+    request: Request
+    path: Path
+    grid: Grid
+    areas: Mapping[int, Area]
+    ids: Ints
+    shapes: Shapes
+    probabilities: Floats
+    """A column for each of `card.outputs`."""
+
+    @property
+    def card(self) -> ModelCard:
+        return self.request.model.card
+
+    @cached_property
+    def asked(self) -> Ints:
+        """The rows in the request's region; the others are there as their neighbours."""
+        region = self.request.region
+        return self.inside(region) if region else np.arange(len(self.ids))
+
+    @cached_property
+    def targets(self) -> Bools:
+        """False for what the model takes for a white cell or debris, which leaves the counts."""
+        if not self.card.rejects:
+            return np.ones(len(self.ids), bool)
+        return self.probabilities[:, -1] < self.card.thresholds.get(NOT_TARGET.key, 0.5)
+
+    @cached_property
+    def counted(self) -> Ints:
+        """The rows of the targets that were asked for."""
+        return self.asked[self.targets[self.asked]]
+
+    @cached_property
+    def calls(self) -> Bools:
+        """Per label of the task, whether the model calls it. A row may have no call."""
+        card, keys = self.card, self.card.task.keys
+        given = self.probabilities[:, : len(keys)]
+        if card.task.kind == "single-label":
+            top = np.arange(len(keys)) == given.argmax(axis=1)[:, None]
+            called = top & (given >= card.min_confidence)
+        else:
+            called = given >= np.array([card.thresholds.get(key, 0.5) for key in keys], np.float32)
+        validated = np.array([key not in card.not_validated for key in keys], bool)
+        return np.asarray(called & validated & self.targets[:, None])
+
+    @cached_property
+    def groups(self) -> Ints:
+        """The number, from 1, of a nucleus's group or a tile's fragment; 0 for a loose nucleus."""
+        link, min_size = GROUP_LINK_UM / self.request.mpp, MIN_GROUP
+        if self.card.task.unit == "tile":
+            link, min_size = 1.5 * tile_stride(self.card.task, self.request.mpp), 1
+        numbers = np.zeros(len(self.ids), np.int32)
+        centres = self.shapes.centres[self.targets]
+        numbers[self.targets] = neighbours.group_numbers(centres, link, min_size)
+        return numbers
+
+    @cached_property
+    def nearest_um(self) -> Floats:
+        """Centre to centre; NaN where a nearer nucleus might lie in an area not examined."""
+        known = [n for n, a in self.areas.items() if a.status in (Status.EXAMINED, Status.GLASS)]
+        distances = neighbours.nearest_distances(self.shapes.centres, self.grid, known)
+        return (distances * self.request.mpp).astype(np.float32)
+
+    def statuses(self, rows: Ints) -> list[str]:
+        return ["ok" if target else "not-target" for target in self.targets[rows].tolist()]
+
+    def row_of(self, item_id: int) -> int | None:
+        row = int(np.searchsorted(self.ids, item_id))
+        return row if row < len(self.ids) and self.ids[row] == item_id else None
+
+    def inside(self, region: Region) -> Ints:
+        """The rows whose centres lie in `region`."""
+        numbers = self.grid.under(region.grown(SEAM_UM / self.request.mpp))
+        if not numbers:
+            return np.empty(0, np.int64)
+        ends = np.array([numbers[0], numbers[-1] + 1]) * _IDS_PER_AREA
+        start, stop = np.searchsorted(self.ids, ends)
+        x, y = self.shapes.centres[start:stop].T
+        held = (region.x <= x) & (x < region.right) & (region.y <= y) & (y < region.bottom)
+        return np.asarray(start + np.flatnonzero(held))
+
+    def outlines(self, rows: Ints) -> list[Outline]:
+        """In level-0 pixels, in the order of `rows`."""
+        numbers, places = np.divmod(self.ids[rows], _IDS_PER_AREA)
+        found: dict[int, Outline] = {}
+        with open_store(self.path) as store:
+            for number in np.unique(numbers).tolist():
+                here = np.flatnonzero(numbers == number)
+                outlines = store.outlines(number, places[here].tolist())
+                found.update(zip(here.tolist(), outlines, strict=True))
+        return [found[index] for index in range(len(rows))]
+
+    def coverage(self) -> list[tuple[Region, Status]]:
+        """The request's region in pieces, each with what became of it."""
+        scope = self.request.region or self.grid.bounds
+        return [
+            (piece, self.areas[number].status if number in self.areas else Status.NOT_ANALYSED)
+            for number in self.grid.under(scope)
+            if (piece := self.grid.region(number).intersection(scope))
+        ]
+
+    def density(self, cell: float, rows: Ints | None = None) -> Ints:
+        """A picture of how many of `rows` (else all) lie in each square of `cell` level-0 pixels.
+
+        Its corner is that of `grid.bounds`.
+        """
+        bounds = self.grid.bounds
+        height, width = int(np.ceil(bounds.height / cell)), int(np.ceil(bounds.width / cell))
+        x, y = (self.shapes.centres if rows is None else self.shapes.centres[rows]).T
+        across = ((x - bounds.x) / cell).astype(np.int64).clip(0, width - 1)
+        down = ((y - bounds.y) / cell).astype(np.int64).clip(0, height - 1)
+        return np.bincount(down * width + across, minlength=height * width).reshape(height, width)
+
+
+def tile_stride(task: Task, mpp: float) -> float:
+    """Level-0 pixels from one tile to the next: they overlap by half."""
+    assert task.mpp is not None
+    return task.size_px // 2 * task.mpp / mpp
+
+
+def read_results(request: Request, earlier: Results | None = None) -> Results | None:
+    """What has been found so far in the areas that the request's region reaches; None if no file.
+
+    Given an `earlier` reading, only new areas are read, and it is itself returned if none are new.
+    """
+    path = request.path
+    if not path.exists():
+        return None
+    known = earlier.areas if earlier and earlier.path == path else {}
+    with open_store(path) as store:
+        grid = store.grid()
+        if grid is None:
+            return None
+        statuses = store.statuses()
+        stored = [number for number in grid.under(request.region) if number in statuses]
+        kept = {n: known[n] for n in stored if n in known and known[n].status == statuses[n]}
+        if earlier and earlier.request == request and len(known) == len(kept) == len(stored):
+            return earlier
+        areas = {number: kept.get(number) or store.area(number) for number in stored}
+    return _assemble(request, grid, areas)
+
+
+def _assemble(request: Request, grid: Grid, areas: dict[int, Area]) -> Results:
+    width = SHAPE_COLUMNS + len(request.model.card.outputs)
+    tables = [area.table.reshape(-1, width) for area in areas.values()]
+    sizes = np.array([len(table) for table in tables], np.int64)
+    numbers = np.repeat(np.array(list(areas), np.int64), sizes)
+    places = np.arange(len(numbers)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    ids = numbers * _IDS_PER_AREA + places
+    table = np.concatenate([np.empty((0, width), np.float32), *tables])
+    if request.model.card.task.unit == "nucleus" and len(areas) > 1:
+        doubles = neighbours.seam_doubles(shapes_of(table), numbers, grid, request.mpp)
+        ids, table = np.delete(ids, doubles), np.delete(table, doubles, axis=0)
+    shapes, probabilities = shapes_of(table), table[:, SHAPE_COLUMNS:]
+    return Results(request, request.path, grid, areas, ids, shapes, probabilities)

@@ -1,0 +1,48 @@
+"""What to analyse, and which file holds the answer."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from histogui import files
+from histogui.catalog.model import Model
+from histogui.domain.region import Region
+from histogui.results.store import RESULTS_FORMAT
+
+
+@dataclass(frozen=True)
+class Request:
+    """Requests that differ only in `region`, `first` or `device` add to the same file."""
+
+    slide: Path
+    fingerprint: str
+    mpp: float
+    """The slide's scale at level 0."""
+    model: Model
+    segmenter: Model | None = None
+    """Outlines the nuclei for a `model` that classifies them; else it is ignored."""
+    region: Region | None = None
+    """None for the whole slide."""
+    first: Region | None = None
+    """Work spreads outwards from here."""
+    device: str | None = None
+    """None for the best that there is."""
+
+    @property
+    def outliner(self) -> Model | None:
+        """The model that finds the nuclei; None for a task of tiles."""
+        task = self.model.card.task
+        if task.kind == "outlines":
+            return self.model
+        return self.segmenter if task.unit == "nucleus" else None
+
+    @property
+    def key(self) -> str:
+        """32 hex digits that stand for everything that shapes the results."""
+        cards = [model.card.model_dump_json() for model in (self.model, self.outliner) if model]
+        parts = (RESULTS_FORMAT, self.fingerprint, float(self.mpp), cards)
+        return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+    @property
+    def path(self) -> Path:
+        return files.home() / "results" / f"{self.key}.sqlite"

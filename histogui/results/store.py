@@ -1,0 +1,120 @@
+"""The results file: SQLite, with one row per area and that area's items packed in arrays.
+
+Any thread or process may read while others write: each statement is short, and an area arrives
+whole or not at all.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+
+from histogui.domain.arrays import Outline
+from histogui.domain.errors import HistoGUIError
+from histogui.domain.geometry import vertex_counts
+from histogui.domain.region import Region
+from histogui.results.area import Area, Examined, Status
+from histogui.results.grid import Grid
+
+RESULTS_FORMAT = 1
+"""Part of every file's key. Raise it when the layout or the method of analysis changes."""
+
+_SCHEMA = (
+    "CREATE TABLE IF NOT EXISTS grid (fields TEXT PRIMARY KEY)",
+    """CREATE TABLE IF NOT EXISTS areas (
+        number INTEGER PRIMARY KEY, status TEXT, items BLOB, vertex_counts BLOB, vertices BLOB
+    )""",
+    f"PRAGMA user_version = {RESULTS_FORMAT}",
+)
+
+
+class DamagedResults(HistoGUIError):
+    """The file is past use. Nothing in it is human work, so it may be deleted."""
+
+
+@dataclass(frozen=True)
+class Store:
+    connection: sqlite3.Connection
+
+    def grid(self) -> Grid | None:
+        """None until `start` has been called."""
+        if not _format(self.connection):
+            return None
+        fields = json.loads(self.connection.execute("SELECT fields FROM grid").fetchone()[0])
+        return Grid(Region(**fields.pop("bounds")), **fields)
+
+    def start(self, grid: Grid) -> None:
+        with self.connection:
+            self.connection.execute("BEGIN IMMEDIATE")
+            for statement in _SCHEMA:
+                self.connection.execute(statement)
+            self.connection.execute(
+                "INSERT OR IGNORE INTO grid VALUES (?)", (json.dumps(asdict(grid)),)
+            )
+
+    def add(self, examined: Sequence[Examined]) -> None:
+        """Only an unreadable area is ever replaced, so an item's id keeps its meaning."""
+        rows = [
+            (
+                area.number,
+                area.status,
+                area.table.astype("<f4").tobytes(),
+                vertex_counts(outlines).astype("<u4").tobytes(),
+                np.concatenate([np.empty((0, 2)), *outlines], dtype="<f4").tobytes(),
+            )
+            for area, outlines in examined
+        ]
+        with self.connection:
+            self.connection.executemany(
+                "DELETE FROM areas WHERE number = ? AND status = ?",
+                [(area.number, Status.UNREADABLE) for area, _ in examined],
+            )
+            self.connection.executemany("INSERT OR IGNORE INTO areas VALUES (?,?,?,?,?)", rows)
+
+    def statuses(self) -> dict[int, Status]:
+        rows = self.connection.execute("SELECT number, status FROM areas").fetchall()
+        return {number: Status(status) for number, status in rows}
+
+    def area(self, number: int) -> Area:
+        query = "SELECT status, items FROM areas WHERE number = ?"
+        ((status, items),) = self.connection.execute(query, (number,)).fetchall()
+        return Area(number, Status(status), np.frombuffer(items, "<f4"))
+
+    def outlines(self, number: int, places: Sequence[int]) -> list[Outline]:
+        """The outlines of the items at those places in an area."""
+        query = "SELECT vertex_counts, vertices FROM areas WHERE number = ?"
+        ((counts, packed),) = self.connection.execute(query, (number,)).fetchall()
+        ends = [0, *np.cumsum(np.frombuffer(counts, "<u4")).tolist()]
+        vertices = np.frombuffer(packed, "<f4").reshape(-1, 2)
+        return [vertices[ends[place] : ends[place + 1]].copy() for place in places]
+
+
+@contextmanager
+def open_store(path: Path, create: bool = False) -> Iterator[Store]:
+    """For the calling thread only."""
+    if create:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    address = f"{path.absolute().as_uri()}?mode=rw"
+    try:
+        connection = sqlite3.connect(path if create else address, timeout=60, uri=not create)
+        with closing(connection):
+            if _format(connection) > RESULTS_FORMAT:
+                raise HistoGUIError(f"{path} is from a newer HistoGUI; upgrade to read it.")
+            yield Store(connection)
+    except sqlite3.OperationalError as error:
+        raise HistoGUIError(
+            f"The results in {path} could not be used ({error}); check the folder's permissions "
+            "and free space, then analyse the slide again."
+        ) from error
+    except sqlite3.DatabaseError as error:
+        raise DamagedResults(
+            f"The results in {path} are damaged; delete that file and analyse the slide again."
+        ) from error
+
+
+def _format(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])

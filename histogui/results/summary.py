@@ -1,0 +1,75 @@
+"""A slide in counts, each with its denominator, and how much of it was looked at."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from histogui.domain.arrays import Ints
+from histogui.results.area import Status
+from histogui.results.fragments import Fragment, fragments
+from histogui.results.reader import Results
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Of `count` items, in how many each validated label is called."""
+
+    count: int
+    calls: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Nuclei:
+    groups: int
+    grouped: Tally
+    loose: Tally
+    not_target: int
+    """These are in no other count."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    count: int
+    """Nucleated cells, or tiles of tissue."""
+    calls: dict[str, int]
+    """A label that is not validated has no entry, which is not a count of 0."""
+    examined_mm2: float
+    glass_mm2: float
+    not_examined_mm2: dict[str, float]
+    """By reason: the value of a `Status`."""
+    nuclei: Nuclei | None
+    fragments: tuple[Fragment, ...] | None
+
+
+def summarise(results: Results) -> Summary:
+    mm2: dict[Status, float] = defaultdict(float)
+    for piece, status in results.coverage():
+        mm2[status] += piece.area * (results.request.mpp / 1000) ** 2
+    tiled = results.card.task.unit == "tile"
+    whole = _tally(results, results.counted)
+    return Summary(
+        count=whole.count,
+        calls=whole.calls,
+        examined_mm2=mm2.pop(Status.EXAMINED, 0.0),
+        glass_mm2=mm2.pop(Status.GLASS, 0.0),
+        not_examined_mm2={status.value: area for status, area in mm2.items()},
+        nuclei=None if tiled else _nuclei(results),
+        fragments=fragments(results) if tiled else None,
+    )
+
+
+def _nuclei(results: Results) -> Nuclei:
+    rows = results.counted
+    groups = results.groups[rows]
+    return Nuclei(
+        groups=int(np.count_nonzero(np.bincount(groups)[1:])),
+        grouped=_tally(results, rows[groups > 0]),
+        loose=_tally(results, rows[groups == 0]),
+        not_target=len(results.asked) - len(rows),
+    )
+
+
+def _tally(results: Results, rows: Ints) -> Tally:
+    counts = zip(results.card.task.keys, results.calls[rows].sum(axis=0).tolist(), strict=True)
+    return Tally(len(rows), {k: n for k, n in counts if k not in results.card.not_validated})
