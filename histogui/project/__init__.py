@@ -1,0 +1,1 @@
+"""Human work. Each module is a set of functions on an open `Project`."""
