@@ -13,7 +13,8 @@ SEAM_UM = 3.0
 """An area also keeps the nuclei centred this far outside it, since two views of a nucleus on a
 seam may each put it in the other's area. Reading drops the doubles."""
 
-SHAPE_COLUMNS = 6
+STRANGENESS = 6
+"""In an area's table the shape comes before this column, and the probabilities after it."""
 
 
 class Status(StrEnum):
@@ -21,6 +22,8 @@ class Status(StrEnum):
     GLASS = "glass"
     OPAQUE = "opaque"
     UNREADABLE = "unreadable"
+    # These two are never stored: they are found on reading.
+    UNFAMILIAR = "unfamiliar"
     NOT_ANALYSED = "not-analysed"
 
 
@@ -40,10 +43,10 @@ Examined = tuple[Area, Sequence[Outline]]
 """An area with its items' outlines, in level-0 pixels."""
 
 
-def tabulate(shapes: Shapes, probabilities: Floats) -> Floats:
+def tabulate(shapes: Shapes, strangeness: Floats, probabilities: Floats) -> Floats:
     sizes = shapes.area_um2, shapes.major_um, shapes.minor_um, shapes.circularity
-    return np.column_stack([shapes.centres, *sizes, probabilities]).astype(np.float32)
+    return np.column_stack([shapes.centres, *sizes, strangeness, probabilities]).astype(np.float32)
 
 
 def shapes_of(table: Floats) -> Shapes:
-    return Shapes(table[:, :2], *table[:, 2:SHAPE_COLUMNS].T)
+    return Shapes(table[:, :2], *table[:, 2:STRANGENESS].T)

@@ -6,6 +6,7 @@ import numpy as np
 
 from histogui.domain.arrays import Ints
 from histogui.domain.region import Region
+from histogui.results.area import Status
 from histogui.results.ranking import weights
 from histogui.results.reader import Results, tile_stride
 
@@ -31,12 +32,14 @@ class Fragment:
     number: int
     bounds: Region
     leading: str
-    """The key of its strongest region's label, or `INDETERMINATE`."""
+    """The key of its strongest region's label, else "indeterminate" or "unfamiliar"."""
     strongest: tuple[StrongRegion, ...]
     """The weightiest label first; no two overlap."""
     tiles: int
     indeterminate: int
+    unfamiliar: int
     calls: dict[str, int]
+    """How many tiles have each label that is called at all."""
 
 
 def fragments(results: Results) -> tuple[Fragment, ...]:
@@ -52,18 +55,23 @@ def _fragment(results: Results, rows: Ints) -> Fragment:
     centres = results.shapes.centres[rows]
     (left, top), (width, height) = centres.min(axis=0).tolist(), np.ptp(centres, axis=0).tolist()
     strongest = _strongest(results, rows, stride)
-    indeterminate = int(np.count_nonzero(~calls.any(axis=1)))
+    uncalled = int(np.count_nonzero(~calls.any(axis=1)))
+    unfamiliar = int(np.count_nonzero(results.unfamiliar[rows]))
     # A few tiles of nothing notable do not speak for tissue that is mostly in doubt.
     notable = calls[:, weights(results.card) > 0].any()
-    decided = notable or indeterminate < len(rows) / 2
+    if notable or uncalled < len(rows) / 2:
+        leading = strongest[0].label
+    else:
+        leading = Status.UNFAMILIAR.value if unfamiliar > uncalled / 2 else INDETERMINATE
     return Fragment(
         number=int(results.groups[rows[0]]),
         bounds=Region(left, top, width, height).grown(stride),
-        leading=strongest[0].label if decided else INDETERMINATE,
+        leading=leading,
         strongest=strongest,
         tiles=len(rows),
-        indeterminate=indeterminate,
-        calls=dict(zip(keys, calls.sum(axis=0).tolist(), strict=True)),
+        indeterminate=uncalled - unfamiliar,
+        unfamiliar=unfamiliar,
+        calls={key: n for key, n in zip(keys, calls.sum(axis=0).tolist(), strict=True) if n},
     )
 
 

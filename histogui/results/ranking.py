@@ -33,8 +33,11 @@ def scores(results: Results) -> Floats:
         return results.shapes.area_um2
     given = results.probabilities[:, : len(weight)]
     if results.card.task.multi_label:
-        return np.asarray(np.einsum("ij,j->i", given, weight))
-    return np.asarray((given * weight).max(axis=1))
+        weighed = np.einsum("ij,j->i", given, weight)
+    else:
+        weighed = (given * weight).max(axis=1)
+    # Where the model makes no call its numbers order nothing: those come last, the largest first.
+    return np.where(results.unfamiliar, -1 / (1 + results.shapes.area_um2), weighed)
 
 
 def measurement(results: Results, name: str) -> Floats:

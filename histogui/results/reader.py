@@ -13,7 +13,8 @@ from histogui.domain.geometry import Shapes
 from histogui.domain.region import Region
 from histogui.domain.task import NOT_TARGET, Task
 from histogui.results import neighbours
-from histogui.results.area import SEAM_UM, SHAPE_COLUMNS, Area, Status, shapes_of
+from histogui.results.area import SEAM_UM, STRANGENESS, Area, Status, shapes_of
+from histogui.results.familiarity import unfamiliar_rows
 from histogui.results.grid import Grid
 from histogui.results.request import Request
 from histogui.results.store import open_store
@@ -39,6 +40,8 @@ class Results:
     shapes: Shapes
     probabilities: Floats
     """A column for each of `card.outputs`."""
+    unfamiliar: Bools
+    """The item lies in a region unlike the model's training data, where it makes no call."""
 
     @property
     def card(self) -> ModelCard:
@@ -55,7 +58,8 @@ class Results:
         """False for what the model takes for a white cell or debris, which leaves the counts."""
         if not self.card.rejects:
             return np.ones(len(self.ids), bool)
-        return self.probabilities[:, -1] < self.card.thresholds.get(NOT_TARGET.key, 0.5)
+        rejected = self.probabilities[:, -1] >= self.card.thresholds.get(NOT_TARGET.key, 0.5)
+        return ~rejected | self.unfamiliar
 
     @cached_property
     def counted(self) -> Ints:
@@ -73,7 +77,7 @@ class Results:
         else:
             called = given >= np.array([card.thresholds.get(key, 0.5) for key in keys], np.float32)
         validated = np.array([key not in card.not_validated for key in keys], bool)
-        return np.asarray(called & validated & self.targets[:, None])
+        return np.asarray(called & validated & (self.targets & ~self.unfamiliar)[:, None])
 
     @cached_property
     def groups(self) -> Ints:
@@ -94,7 +98,8 @@ class Results:
         return (distances * self.request.mpp).astype(np.float32)
 
     def statuses(self, rows: Ints) -> list[str]:
-        return ["ok" if target else "not-target" for target in self.targets[rows].tolist()]
+        reasons = [self.unfamiliar[rows], ~self.targets[rows]]
+        return list(np.select(reasons, [Status.UNFAMILIAR.value, "not-target"], "ok").tolist())
 
     def row_of(self, item_id: int) -> int | None:
         row = int(np.searchsorted(self.ids, item_id))
@@ -125,8 +130,11 @@ class Results:
     def coverage(self) -> list[tuple[Region, Status]]:
         """The request's region in pieces, each with what became of it."""
         scope = self.request.region or self.grid.bounds
+        statuses = {number: area.status for number, area in self.areas.items()}
+        declined = np.flatnonzero(np.bincount(self.ids[self.unfamiliar] // _IDS_PER_AREA))
+        statuses.update(dict.fromkeys(declined.tolist(), Status.UNFAMILIAR))
         return [
-            (piece, self.areas[number].status if number in self.areas else Status.NOT_ANALYSED)
+            (piece, statuses.get(number, Status.NOT_ANALYSED))
             for number in self.grid.under(scope)
             if (piece := self.grid.region(number).intersection(scope))
         ]
@@ -173,7 +181,7 @@ def read_results(request: Request, earlier: Results | None = None) -> Results | 
 
 
 def _assemble(request: Request, grid: Grid, areas: dict[int, Area]) -> Results:
-    width = SHAPE_COLUMNS + len(request.model.card.outputs)
+    width = STRANGENESS + 1 + len(request.model.card.outputs)
     tables = [area.table.reshape(-1, width) for area in areas.values()]
     sizes = np.array([len(table) for table in tables], np.int64)
     numbers = np.repeat(np.array(list(areas), np.int64), sizes)
@@ -183,5 +191,6 @@ def _assemble(request: Request, grid: Grid, areas: dict[int, Area]) -> Results:
     if request.model.card.task.unit == "nucleus" and len(areas) > 1:
         doubles = neighbours.seam_doubles(shapes_of(table), numbers, grid, request.mpp)
         ids, table = np.delete(ids, doubles), np.delete(table, doubles, axis=0)
-    shapes, probabilities = shapes_of(table), table[:, SHAPE_COLUMNS:]
-    return Results(request, request.path, grid, areas, ids, shapes, probabilities)
+    unfamiliar = unfamiliar_rows(table[:, STRANGENESS], ids // _IDS_PER_AREA, request.model.card)
+    shapes, probabilities = shapes_of(table), table[:, STRANGENESS + 1 :]
+    return Results(request, request.path, grid, areas, ids, shapes, probabilities, unfamiliar)

@@ -13,10 +13,13 @@ from histogui.results.reader import Results
 
 @dataclass(frozen=True)
 class Tally:
-    """Of `count` items, in how many each validated label is called."""
+    """Of `count` items the model `assessed` those in familiar regions."""
 
     count: int
+    assessed: int
     calls: dict[str, int]
+    """In how many of the assessed each label is called. There is no entry, which is not a count
+    of 0, for a label that is not validated or when nothing was assessed."""
 
 
 @dataclass(frozen=True)
@@ -29,11 +32,9 @@ class Nuclei:
 
 
 @dataclass(frozen=True)
-class Summary:
-    count: int
-    """Nucleated cells, or tiles of tissue."""
-    calls: dict[str, int]
-    """A label that is not validated has no entry, which is not a count of 0."""
+class Summary(Tally):
+    """It counts nucleated cells, or tiles of tissue."""
+
     examined_mm2: float
     glass_mm2: float
     not_examined_mm2: dict[str, float]
@@ -50,6 +51,7 @@ def summarise(results: Results) -> Summary:
     whole = _tally(results, results.counted)
     return Summary(
         count=whole.count,
+        assessed=whole.assessed,
         calls=whole.calls,
         examined_mm2=mm2.pop(Status.EXAMINED, 0.0),
         glass_mm2=mm2.pop(Status.GLASS, 0.0),
@@ -72,4 +74,6 @@ def _nuclei(results: Results) -> Nuclei:
 
 def _tally(results: Results, rows: Ints) -> Tally:
     counts = zip(results.card.task.keys, results.calls[rows].sum(axis=0).tolist(), strict=True)
-    return Tally(len(rows), {k: n for k, n in counts if k not in results.card.not_validated})
+    assessed = int(np.count_nonzero(~results.unfamiliar[rows]))
+    calls = {key: count for key, count in counts if key not in results.card.not_validated}
+    return Tally(len(rows), assessed, calls if assessed else {})

@@ -1,0 +1,170 @@
+"""A slide's results as three files: outlines for QuPath, a table and a summary."""
+
+import csv
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from histogui import __version__, files
+from histogui.domain.arrays import Floats, Ints
+from histogui.domain.geometry import polygons
+from histogui.domain.progress import Progress, Report, silent
+from histogui.exchange.geojson_writer import Feature, write_geojson
+from histogui.results.fragments import INDETERMINATE
+from histogui.results.ranking import MEASUREMENTS, measurement
+from histogui.results.reader import Results
+from histogui.results.request import Request
+from histogui.results.summary import summarise
+
+SUMMARY_FORMAT = 1
+_BATCH = 5000
+
+# Okabe and Ito's colours, which readers with any common colour blindness tell apart.
+_COLOURS = (
+    (0, 158, 115),
+    (86, 180, 233),
+    (240, 228, 66),
+    (230, 159, 0),
+    (204, 121, 167),
+    (213, 94, 0),
+    (0, 114, 178),
+)
+_GREY = (128, 128, 128)
+
+
+def export_paths(folder: Path, stem: str) -> tuple[Path, Path, Path]:
+    return folder / f"{stem}.geojson", folder / f"{stem}.csv", folder / f"{stem}.json"
+
+
+def export_results(
+    results: Results, folder: Path, stem: str | None = None, report: Report = silent
+) -> tuple[Path, Path, Path]:
+    """Write the request's region under `stem`, else the slide's. The summary comes last."""
+    paths = outlines, table, summary = export_paths(folder, stem or results.request.slide.stem)
+    bounds = results.grid.bounds
+    with files.written_whole(summary) as summary_draft, files.written_whole(table) as table_draft:
+        _write_table(table_draft, results, report)
+        fields = provenance(results.request) | asdict(summarise(results))
+        summary_draft.write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")
+        write_geojson(outlines, _features(results, report), (bounds.x, bounds.y))
+    return paths
+
+
+def provenance(request: Request) -> dict[str, object]:
+    """The part of the summary that says what was asked, and of which models."""
+    card, outliner = request.model.card, request.outliner
+    return {
+        "format": SUMMARY_FORMAT,
+        "histogui": __version__,
+        "slide": request.slide.name,
+        "fingerprint": request.fingerprint,
+        "key": request.key,
+        "mpp": request.mpp,
+        "region": asdict(request.region) if request.region else None,
+        "model": card.name,
+        "model_version": card.version,
+        "segmenter": outliner.card.name if outliner else None,
+        "segmenter_version": outliner.card.version if outliner else None,
+        "unit": card.task.unit,
+        "thresholds": card.thresholds,
+        "not_validated": list(card.not_validated),
+        "calibrated_on": card.calibration.material.model_dump() if card.calibration else None,
+    }
+
+
+def _write_table(path: Path, results: Results, report: Report) -> None:
+    with path.open("w", encoding="utf-8", newline="") as out:
+        writer = csv.writer(out, lineterminator="\n")
+        writer.writerow(_columns(results, results.asked[:0]))
+        for rows in _batches(results, "Writing the table", report):
+            writer.writerows(zip(*_columns(results, rows).values(), strict=True))
+
+
+def _columns(results: Results, rows: Ints) -> dict[str, list[object]]:
+    x, y = results.shapes.centres[rows].T
+    numbers = _numbers(results, rows)
+    columns: dict[str, list[object]] = {
+        "id": results.ids[rows].tolist(),
+        "x": _rounded(x, 2),
+        "y": _rounded(y, 2),
+        "area_um2": numbers.pop("area_um2"),
+        "status": [*results.statuses(rows)],
+        **numbers,
+    }
+    if results.card.task.kind == "single-label":
+        calls = zip(results.calls[rows].tolist(), results.statuses(rows), strict=True)
+        # Numbers, since a lab's own label may be text that a spreadsheet would run.
+        columns["indeterminate"] = [int(s == "ok" and not any(called)) for called, s in calls]
+    return columns
+
+
+def _numbers(results: Results, rows: Ints) -> dict[str, list[object]]:
+    """The columns that the table and QuPath's measurements share; None where unknown."""
+    nuclear = results.card.task.unit == "nucleus"
+    numbers = {
+        f"p_{label.key}": _rounded(column, 5)
+        for label, column in zip(results.card.outputs, results.probabilities[rows].T, strict=True)
+    }
+    for name in MEASUREMENTS if nuclear else ["area_um2"]:
+        numbers[name] = _rounded(measurement(results, name)[rows], 3)
+    numbers["group" if nuclear else "fragment"] = results.groups[rows].tolist()
+    return numbers
+
+
+def _features(results: Results, report: Report) -> Iterator[Feature]:
+    card, key = results.card, results.request.key
+    uuid_start = f"{key[:8]}-{key[8:12]}-8{key[13:16]}-8{key[17:20]}"  # version 8: free-form
+    object_type = "tile" if card.task.unit == "tile" else "detection"
+    for rows in _batches(results, "Writing the outlines", report):
+        numbers = _numbers(results, rows)
+        for item_id, shape, status, called, values in zip(
+            results.ids[rows].tolist(),
+            polygons(results.outlines(rows)),
+            results.statuses(rows),
+            results.calls[rows].tolist(),
+            zip(*numbers.values(), strict=True),
+            strict=True,
+        ):
+            keys = [label for label, call in zip(card.task.keys, called, strict=True) if call]
+            properties = {
+                "objectType": object_type,
+                "classification": _classification(results, status, keys),
+                "measurements": {
+                    name: value
+                    for name, value in zip(numbers, values, strict=True)
+                    if value is not None
+                },
+                "metadata": {
+                    "id": str(item_id),
+                    "status": status,
+                    "calls": ", ".join(keys),
+                    "model": f"{card.name} {card.version}",
+                },
+            }
+            yield Feature(f"{uuid_start}-{item_id:012x}", shape, properties)
+
+
+def _classification(results: Results, status: str, called: list[str]) -> dict[str, object]:
+    task = results.card.task
+    if status != "ok":
+        return {"name": status, "color": _GREY}
+    if task.kind != "single-label":
+        return {"name": task.unit.capitalize(), "color": _COLOURS[0]}
+    if not called:
+        return {"name": INDETERMINATE, "color": _GREY}
+    return {"name": called[0], "color": _COLOURS[task.keys.index(called[0]) % len(_COLOURS)]}
+
+
+def _batches(results: Results, stage: str, report: Report) -> Iterator[Ints]:
+    for start in range(0, len(results.asked), _BATCH):
+        report(Progress(stage, start, len(results.asked)))
+        yield results.asked[start : start + _BATCH]
+
+
+def _rounded(column: Floats, decimals: int) -> list[object]:
+    values = column.astype(np.float64).round(decimals).tolist()
+    return [None if math.isnan(value) else value for value in values]
