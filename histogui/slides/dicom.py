@@ -36,6 +36,7 @@ def _open(series: Series) -> Source:
 
 
 def _open_with_wsidicom(series: Series) -> Source:
+    import pydicom
     from wsidicom import WsiDicom
 
     slide = WsiDicom.open(series.files)
@@ -45,7 +46,8 @@ def _open_with_wsidicom(series: Series) -> Source:
         image = slide.read_region((box.left, box.top), levels[level].level, (box.width, box.height))
         return np.array(image.convert("RGB"))
 
-    paths = levels[0].datasets[0].get("OpticalPathSequence")
+    header = pydicom.dcmread(series.files[0], stop_before_pixels=True)
+    paths = header.get("OpticalPathSequence")
     return Source(
         format="dicom",
         levels=tuple(Box(0, 0, level.size.width, level.size.height) for level in levels),

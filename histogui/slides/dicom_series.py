@@ -16,6 +16,10 @@ class Series:
     others: tuple[Path, ...]
     planes: int
 
+    @property
+    def members(self) -> tuple[Path, ...]:
+        return self.files + self.others
+
 
 @dataclass(frozen=True)
 class _Header:

@@ -32,9 +32,7 @@ def dicom_slide(path: Path) -> tuple[Path, Series | None]:
     folder = path if path.is_dir() else path.parent
     slides = _slides_in(folder)
     for slide, series in slides.items():
-        if series and (
-            path in series.files + series.others or (path == folder and len(slides) == 1)
-        ):
+        if series and (len(slides) == 1 if path == folder else path in series.members):
             return slide, series
     return path, None
 
@@ -67,7 +65,7 @@ def _slides_in(folder: Path) -> dict[Path, Series | None]:
         if file.suffix.lower() == ".dcm" or (file.suffix.lower() not in SUFFIXES and is_dicom(file))
     ]
     all_series = group_series(dicoms)
-    members = {file for series in all_series for file in series.files + series.others}
+    members = {file for series in all_series for file in series.members}
     # A VMS slide is an index beside JPEG files that share its name.
     parts = tuple(file.stem for file in named if file.suffix.lower() in (".vms", ".vmu"))
     slides: dict[Path, Series | None] = {
@@ -77,4 +75,4 @@ def _slides_in(folder: Path) -> dict[Path, Series | None]:
     }
     if len(all_series) == 1 and len(members) > 1 and not slides:
         return {folder: all_series[0]}
-    return slides | {(series.files + series.others)[0]: series for series in all_series}
+    return slides | {series.members[0]: series for series in all_series}
