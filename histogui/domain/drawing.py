@@ -15,6 +15,7 @@ Points = tuple[tuple[float, float], ...]
 """Vertices as they are stored: rounded, comparable and hashable."""
 
 Shape = Literal["rectangle", "ellipse", "polygon", "freehand", "point", "ruler"]
+CorrectionKind = Literal["add", "delete", "redraw", "split", "merge"]
 
 _ELLIPSE_VERTICES = 72
 _BEYOND_ANY_SLIDE_PX = 1e9
@@ -85,7 +86,7 @@ class Correction:
 
     id: str
     slide: str
-    kind: Literal["add", "delete", "redraw", "split", "merge"]
+    kind: CorrectionKind
     removed: tuple[Points, ...]
     added: tuple[Points, ...]
 

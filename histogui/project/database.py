@@ -1,5 +1,6 @@
 """The SQLite file of records and pictures: a project's, a backup or exported work."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -122,6 +123,16 @@ class Database:
     def record_ids(self) -> set[str]:
         return {row[0] for row in self.query("SELECT id FROM records")}
 
+    def records_by_id(self, ids: Iterable[str]) -> list[Record]:
+        return [record for id in sorted(ids, key=str) for record in self.records("id = ?", id)]
+
+    def holds(self, scope: str) -> bool:
+        return bool(self.query("SELECT 1 FROM records WHERE scope = ? LIMIT 1", [scope]))
+
+    def erased(self) -> dict[str, str]:
+        """When each slide or case was erased here."""
+        return dict(self.query("SELECT scope, at FROM erased"))
+
     def insert(self, records: Iterable[Record]) -> None:
         marks = ", ".join("?" * len(Record._fields))
         with self._explained():
@@ -148,12 +159,16 @@ class Database:
         """Write a consistent copy. Other threads' writes get their turn between its steps."""
         try:
             with closing(sqlite3.connect(target)) as copy:
+                # SQLite would flush it while holding this connection, and so hold up voting.
+                copy.execute("PRAGMA synchronous=OFF")
                 self._connection.backup(copy, pages=256, sleep=0.005)
         except sqlite3.DatabaseError as error:
             raise HistoGUIError(
                 f"{self.path} could not be copied to {target.parent} ({error}); "
                 "check that folder's permissions and free space."
             ) from error
+        with target.open("r+b") as written:
+            os.fsync(written)
 
     def close(self) -> None:
         with self._turn:

@@ -2,7 +2,7 @@
 
 import socket
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -191,6 +191,12 @@ class Project:
         if edit.changes:
             self._done[edit.author].append(edit)
             self._undone[edit.author].clear()
+
+    def delete(self, things: Iterable[Thing]) -> None:
+        """Of annotations, corrections, corrected regions, reading lists, presets or cases."""
+        with self.edit("delete") as edit:
+            for thing in things:
+                edit.delete(thing)
 
     @contextmanager
     def _saved(self, action: str, model: str) -> Iterator[Edit]:
