@@ -29,7 +29,7 @@ class Shapes:
     """4π · area / perimeter²: 1 for a circle."""
 
 
-def measure(outlines: Sequence[Outline], mpp: float) -> Shapes:
+def measure(outlines: Sequence[Outline] | Floats, mpp: float) -> Shapes:
     """Measure simple rings, of either winding, whose pixels are `mpp` µm wide."""
     if not len(outlines):
         return Shapes(np.empty((0, 2)), *np.empty((4, 0)))
@@ -65,7 +65,7 @@ def measure(outlines: Sequence[Outline], mpp: float) -> Shapes:
     )
 
 
-def vertex_counts(outlines: Sequence[Outline]) -> Ints:
+def vertex_counts(outlines: Sequence[Outline] | Floats) -> Ints:
     return np.fromiter(map(len, outlines), np.int64, len(outlines))
 
 

@@ -3,7 +3,9 @@
 import math
 from dataclasses import dataclass
 
+from histogui.domain.arrays import Floats
 from histogui.domain.region import Region
+from histogui.slides.scale import Scale
 
 
 @dataclass(frozen=True)
@@ -11,15 +13,27 @@ class Grid:
     bounds: Region
     step_x: float
     step_y: float
+    mpp_x: float
+    mpp_y: float
 
     @staticmethod
-    def over(bounds: Region, side: float, quantum: float) -> "Grid":
-        """Areas of roughly `side`, in whole `quantum`s, sized so that a field leaves no sliver."""
+    def over(bounds: Region, scale: Scale, side_um: float, quantum_um: float) -> "Grid":
+        """Areas of roughly `side_um`, in whole quanta, sized so that a field leaves no sliver."""
 
-        def step(extent: float) -> float:
-            return quantum * math.ceil(extent / max(1, round(extent / side)) / quantum)
+        def step(extent: float, mpp: float) -> float:
+            count = max(1, round(extent * mpp / side_um))
+            return _steps(extent * mpp / count, quantum_um) * quantum_um / mpp
 
-        return Grid(bounds, step(bounds.width), step(bounds.height))
+        steps = step(bounds.width, scale.mpp_x), step(bounds.height, scale.mpp_y)
+        return Grid(bounds, *steps, scale.mpp_x, scale.mpp_y)
+
+    @property
+    def step_um(self) -> tuple[float, float]:
+        return self.step_x * self.mpp_x, self.step_y * self.mpp_y
+
+    def to_um(self, points: Floats) -> Floats:
+        """From level-0 pixels to µm from the corner of the bounds."""
+        return (points - (self.bounds.x, self.bounds.y)) * (self.mpp_x, self.mpp_y)
 
     @property
     def columns(self) -> int:
@@ -48,4 +62,4 @@ class Grid:
 
 def _steps(extent: float, step: float) -> int:
     # An edge that rounding has put a hair past a step starts no new one.
-    return math.ceil(extent / step - 1e-9)
+    return max(1, math.ceil(extent / step - 1e-9))

@@ -1,4 +1,7 @@
-"""What follows from where items lie. It is worked out on reading, so no seam shows in it."""
+"""What follows from where items lie. It is worked out on reading, so no seam shows in it.
+
+Centres and distances are in µm, as `Grid.to_um` gives them.
+"""
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -6,24 +9,21 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from histogui.domain.arrays import Bools, Floats, Ints
-from histogui.domain.geometry import Shapes
 from histogui.results.area import SEAM_UM
 from histogui.results.grid import Grid
 
 
-def seam_doubles(shapes: Shapes, numbers: Ints, grid: Grid, mpp: float) -> Ints:
+def seam_doubles(centres: Floats, minor_um: Floats, numbers: Ints, grid: Grid) -> Ints:
     """The rows of nuclei that a neighbouring area holds too, further from its own edge."""
-    steps = np.array([grid.step_x, grid.step_y], np.float32)
+    width, height = grid.step_um
     row, column = np.divmod(numbers, grid.columns)
-    x = shapes.centres[:, 0] - grid.bounds.x - column * steps[0]
-    y = shapes.centres[:, 1] - grid.bounds.y - row * steps[1]
-    depth = np.minimum(np.minimum(x, steps[0] - x), np.minimum(y, steps[1] - y))
-    reach = 2 * SEAM_UM / mpp
-    near = np.flatnonzero(depth < SEAM_UM / mpp + reach)
-    a, b = near[_tree(shapes.centres[near]).query_pairs(reach, output_type="ndarray").T]
-    apart_um = np.linalg.norm(shapes.centres[a] - shapes.centres[b], axis=1) * mpp
-    radius_um = np.minimum(shapes.minor_um[a], shapes.minor_um[b]) / 2
-    same = (numbers[a] != numbers[b]) & (apart_um < radius_um)
+    x, y = centres[:, 0] - column * width, centres[:, 1] - row * height
+    depth = np.minimum(np.minimum(x, width - x), np.minimum(y, height - y))
+    reach = 2 * SEAM_UM
+    near = np.flatnonzero(depth < SEAM_UM + reach)
+    a, b = near[_tree(centres[near]).query_pairs(reach, output_type="ndarray").T]
+    apart = np.linalg.norm(centres[a] - centres[b], axis=1)
+    same = (numbers[a] != numbers[b]) & (apart < np.minimum(minor_um[a], minor_um[b]) / 2)
     return np.unique(np.where(depth[a] < depth[b], a, b)[same])
 
 
@@ -56,7 +56,7 @@ def _reaches(marked: Ints, grid: Grid, centres: Floats, radii: Floats) -> Bools:
     sums = np.pad(marked.cumsum(0).cumsum(1), (1, 0))
 
     def cells(points: Floats) -> Ints:
-        steps = (points - (grid.bounds.x, grid.bounds.y)) / (grid.step_x, grid.step_y)
+        steps = points / grid.step_um
         return np.asarray(steps.clip(0, (grid.columns - 1, grid.rows - 1)).astype(np.int32).T)
 
     left, top = cells(centres - radii[:, None])

@@ -82,11 +82,11 @@ class Results:
     @cached_property
     def groups(self) -> Ints:
         """The number, from 1, of a nucleus's group or a tile's fragment; 0 for a loose nucleus."""
-        link, min_size = GROUP_LINK_UM / self.request.mpp, MIN_GROUP
+        link, min_size = GROUP_LINK_UM, MIN_GROUP
         if self.card.task.unit == "tile":
-            link, min_size = 1.5 * tile_stride(self.card.task, self.request.mpp), 1
+            link, min_size = 1.5 * tile_stride(self.card.task, mpp=1), 1
         numbers = np.zeros(len(self.ids), np.int32)
-        centres = self.shapes.centres[self.targets]
+        centres = self.grid.to_um(self.shapes.centres[self.targets])
         numbers[self.targets] = neighbours.group_numbers(centres, link, min_size)
         return numbers
 
@@ -94,8 +94,8 @@ class Results:
     def nearest_um(self) -> Floats:
         """Centre to centre; NaN where a nearer nucleus might lie in an area not examined."""
         known = [n for n, a in self.areas.items() if a.status in (Status.EXAMINED, Status.GLASS)]
-        distances = neighbours.nearest_distances(self.shapes.centres, self.grid, known)
-        return (distances * self.request.mpp).astype(np.float32)
+        centres = self.grid.to_um(self.shapes.centres)
+        return neighbours.nearest_distances(centres, self.grid, known).astype(np.float32)
 
     def statuses(self, rows: Ints) -> list[str]:
         reasons = [self.unfamiliar[rows], ~self.targets[rows]]
@@ -107,7 +107,7 @@ class Results:
 
     def inside(self, region: Region) -> Ints:
         """The rows whose centres lie in `region`."""
-        numbers = self.grid.under(region.grown(SEAM_UM / self.request.mpp))
+        numbers = self.grid.under(region.grown(2 * SEAM_UM / self.request.mpp))
         if not numbers:
             return np.empty(0, np.int64)
         ends = np.array([numbers[0], numbers[-1] + 1]) * _IDS_PER_AREA
@@ -189,7 +189,8 @@ def _assemble(request: Request, grid: Grid, areas: dict[int, Area]) -> Results:
     ids = numbers * _IDS_PER_AREA + places
     table = np.concatenate([np.empty((0, width), np.float32), *tables])
     if request.model.card.task.unit == "nucleus" and len(areas) > 1:
-        doubles = neighbours.seam_doubles(shapes_of(table), numbers, grid, request.mpp)
+        seen = shapes_of(table)
+        doubles = neighbours.seam_doubles(grid.to_um(seen.centres), seen.minor_um, numbers, grid)
         ids, table = np.delete(ids, doubles), np.delete(table, doubles, axis=0)
     unfamiliar = unfamiliar_rows(table[:, STRANGENESS], ids // _IDS_PER_AREA, request.model.card)
     shapes, probabilities = shapes_of(table), table[:, STRANGENESS + 1 :]

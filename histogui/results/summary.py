@@ -61,6 +61,14 @@ def summarise(results: Results) -> Summary:
     )
 
 
+def in_words(results: Results) -> str:
+    summary = summarise(results)
+    things = "nucleated cells" if summary.nuclei else "tiles of tissue"
+    gaps = [f"{mm2:.3g} mm² {reason}" for reason, mm2 in summary.not_examined_mm2.items()]
+    found = f"{summary.count:,} {things}; {summary.examined_mm2:.3g} mm² examined."
+    return f"{found} Not examined by the model: {', '.join(gaps)}." if gaps else found
+
+
 def _nuclei(results: Results) -> Nuclei:
     rows = results.counted
     groups = results.groups[rows]

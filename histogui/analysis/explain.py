@@ -1,0 +1,52 @@
+"""Probabilities and Grad-CAM for one nucleus or tile, whether analysis found it or a reader did."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from histogui.analysis import loaded
+from histogui.analysis.scan import Scan, model_mpp, open_scan
+from histogui.catalog.card import ModelCard
+from histogui.domain.arrays import Floats, Outline, Pixels
+from histogui.domain.region import Region
+from histogui.examples.crop import View, crop_centre, cut_nuclei, example_view, frame, network_view
+from histogui.networks.gradcam import heatmaps
+from histogui.results.explanation import Explanation
+from histogui.results.request import Request
+
+_SHARPENING_MARGIN_UM = 2.0
+
+
+def explain(request: Request, outline: Outline, keys: Sequence[str] | None = None) -> Explanation:
+    """With a heatmap for each of `keys`, else for each label of the task.
+
+    The outline is in level-0 pixels. A model of tiles sees the one tile about its middle.
+    """
+    model_mpp(request.model)
+    card = request.model.card
+    classifier = loaded.classifier(request.model, request.device)
+    outline = np.asarray(outline, np.float64)
+    with open_scan(request) as scan:
+        region = _square(scan, crop_centre(outline), network_view(card))
+        picture = _picture(scan, card, outline, region)
+    keys = card.task.keys if keys is None else keys
+    maps = heatmaps(classifier, picture, keys) if keys else []
+    probabilities = classifier.predict(picture[None]).probabilities[0]
+    return Explanation(region, picture, probabilities, dict(zip(keys, maps, strict=True)))
+
+
+def _picture(scan: Scan, card: ModelCard, outline: Outline, region: Region) -> Pixels:
+    view = network_view(card)
+    if card.task.unit == "tile":
+        tile = example_view(card.task)
+        square = _square(scan, crop_centre(outline), tile)
+        seen = square.intersection(scan.slide.info.bounds) or square
+        return frame(scan.read(seen, tile.mpp).pixels, tile.mpp, view)
+    sharp = scan.read_sharp(scan.surroundings(region, _SHARPENING_MARGIN_UM), view.mpp)
+    return np.asarray(cut_nuclei(sharp.pixels, sharp.mpp, [sharp.from_slide(outline)], view)[0])
+
+
+def _square(scan: Scan, centre: Floats, view: View) -> Region:
+    x, y = centre.tolist()
+    width, height = view.side_um / scan.scale.mpp_x, view.side_um / scan.scale.mpp_y
+    return Region(x - width / 2, y - height / 2, width, height)

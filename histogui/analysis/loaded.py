@@ -1,0 +1,39 @@
+"""Networks, kept loaded so that a warm worker answers at once."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+from histogui.catalog.card import ModelCard
+from histogui.catalog.model import Model
+from histogui.networks.classifier import Classifier
+from histogui.networks.device import choose_device
+from histogui.networks.segmenter import Segmenter
+
+_device = lru_cache(choose_device)
+
+
+def segmenter(model: Model, device: str | None) -> Segmenter:
+    return _segmenter(model.folder, model.card.model_dump_json(), device)
+
+
+def classifier(model: Model, device: str | None) -> Classifier:
+    return _classifier(model.folder, model.card.model_dump_json(), device)
+
+
+def warm_up(models: Iterable[Model], device: str | None = None) -> str:
+    """Load the models, and say where they run and why."""
+    for model in models:
+        (segmenter if model.card.task.kind == "outlines" else classifier)(model, device)
+    return _device(device).description
+
+
+# The whole card is in the key, so that a model retrained into the same folder is loaded afresh.
+@lru_cache(maxsize=2)
+def _segmenter(folder: Path, card: str, device: str | None) -> Segmenter:
+    return Segmenter(Model(folder, ModelCard.model_validate_json(card)), _device(device))
+
+
+@lru_cache(maxsize=3)
+def _classifier(folder: Path, card: str, device: str | None) -> Classifier:
+    return Classifier(Model(folder, ModelCard.model_validate_json(card)), _device(device))

@@ -1,0 +1,60 @@
+"""The nuclei of one area: outlined, measured and classified from one reading of its pixels."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from histogui.analysis.blank import GLANCE_MPP, blank_status, glance
+from histogui.analysis.scan import Scan
+from histogui.domain.geometry import measure
+from histogui.examples.crop import cut_nuclei, network_view
+from histogui.networks.classifier import Classifier
+from histogui.networks.maskrcnn import STRIDE
+from histogui.networks.segmenter import Segmenter
+from histogui.results.area import SEAM_UM, Area, Examined, Status, tabulate
+from histogui.results.grid import Grid
+
+# In the segmenter's pixels. The margin holds the far half of a large nucleus on a seam.
+_AREA_PX, _MARGIN_PX = 704, 32
+
+
+@dataclass(frozen=True)
+class NucleusExaminer:
+    scan: Scan
+    segmenter: Segmenter
+    classifier: Classifier | None
+
+    @property
+    def grid(self) -> Grid:
+        # In whole strides, neighbouring areas see a nucleus at the same phase and agree on it.
+        mpp = self.segmenter.mpp
+        return Grid.over(self.scan.slide.info.bounds, self.scan.scale, _AREA_PX * mpp, STRIDE * mpp)
+
+    def examine(self, number: int) -> Examined:
+        core = self.grid.region(number)
+        region = self.scan.surroundings(core, _MARGIN_PX * self.segmenter.mpp)
+        if status := glance(self.scan, region):
+            return Area.empty(number, status), []
+        view = network_view(self.classifier.card) if self.classifier else None
+        sharp = self.scan.read_sharp(region, view.mpp if view else self.segmenter.mpp)
+        coarse = sharp.at(self.segmenter.mpp)
+        # By a whole factor, for which averaging is several times faster.
+        if status := blank_status(coarse.at(coarse.mpp * (GLANCE_MPP // coarse.mpp or 1)).pixels):
+            return Area.empty(number, status), []
+
+        rings = self.segmenter.outline(coarse.pixels)
+        x, y = coarse.to_slide(measure(rings, coarse.mpp).centres).T
+        own = core.grown(SEAM_UM / self.scan.scale.mpp)
+        rings = rings[(own.x <= x) & (x < own.right) & (own.y <= y) & (y < own.bottom)]
+        if not len(rings):
+            return Area.empty(number, Status.EXAMINED), []
+        shapes = measure(rings, coarse.mpp)
+        shapes = replace(shapes, centres=coarse.to_slide(shapes.centres))
+
+        strangeness, probabilities = np.zeros(len(rings)), np.empty((len(rings), 0))
+        if self.classifier and view:
+            crops = cut_nuclei(sharp.pixels, sharp.mpp, rings * (coarse.mpp / sharp.mpp), view)
+            prediction = self.classifier.predict(crops)
+            strangeness, probabilities = prediction.strangeness, prediction.probabilities
+        table = tabulate(shapes, strangeness, probabilities)
+        return Area(number, Status.EXAMINED, table), list(coarse.to_slide(rings))
