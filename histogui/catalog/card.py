@@ -48,6 +48,8 @@ class Calibration(_Part):
     slopes: tuple[float, ...]
     intercepts: tuple[float, ...]
     material: Material
+    seen_groups: tuple[str, ...] = ()
+    """Groups that only the calibration has seen. A fine-tuned descendant is free of them."""
 
 
 class Figures(_Part):
@@ -96,6 +98,8 @@ class ModelCard(_Part):
     credits: tuple[str, ...] = ()
     command: str = ""
     settings: dict[str, JsonValue] = {}
+    curves: dict[str, list[dict[str, float]]] = {}
+    """For each fit of the training run, the loss and held-out figures of each epoch."""
     seed: int = 0
     parent: str | None = None
     """The version that this one was fine-tuned from."""

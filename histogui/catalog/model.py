@@ -1,5 +1,6 @@
 """A model is a folder with `card.json` and `weights.safetensors`."""
 
+import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,16 @@ from histogui.domain.errors import HistoGUIError
 
 CARD_FILE = "card.json"
 WEIGHTS_FILE = "weights.safetensors"
+_SHAPES_THE_OUTPUT = {
+    "task",
+    "preprocessing",
+    "link",
+    "calibration",
+    "thresholds",
+    "min_confidence",
+    "not_validated",
+    "unfamiliar_above",
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,15 @@ def read_model(folder: Path) -> Model:
 
 def bundled_models() -> list[Model]:
     return [read_model(card.parent) for card in sorted(files.BUNDLED_MODELS.glob(f"*/{CARD_FILE}"))]
+
+
+def seal(card: ModelCard, folder: Path) -> ModelCard:
+    """Write the card beside its weights, with a version made from both."""
+    digest = hashlib.sha256((folder / WEIGHTS_FILE).read_bytes())
+    digest.update(card.model_dump_json(include=_SHAPES_THE_OUTPUT).encode())
+    sealed = card.model_copy(update={"version": f"{card.task.name}-{digest.hexdigest()[:8]}"})
+    (folder / CARD_FILE).write_text(sealed.model_dump_json(indent=1) + "\n", encoding="utf-8")
+    return sealed
 
 
 def find_model(name_or_folder: str) -> Model:

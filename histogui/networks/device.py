@@ -1,6 +1,6 @@
 """Where networks run, and why there."""
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 import torch
@@ -20,10 +20,15 @@ class Device:
     def is_cuda(self) -> bool:
         return self.name.startswith("cuda")
 
+    @property
+    def needs_loss_scaling(self) -> bool:
+        """Older GPUs have float16 but no bfloat16, and small gradients vanish in it."""
+        return self.is_cuda and not torch.cuda.is_bf16_supported(including_emulation=False)
+
     def mixed_precision(self) -> AbstractContextManager[object]:
         """On CUDA, 16-bit arithmetic; elsewhere, no change."""
-        native = self.is_cuda and torch.cuda.is_bf16_supported(including_emulation=False)
-        return torch.autocast("cuda", torch.bfloat16 if native else torch.float16, self.is_cuda)
+        half = torch.float16 if self.needs_loss_scaling else torch.bfloat16
+        return torch.autocast("cuda", half) if self.is_cuda else nullcontext()
 
     def pictures(self, stack: Pixels) -> torch.Tensor:
         """A stack of pictures as (n, 3, height, width) bytes, channels last in memory."""

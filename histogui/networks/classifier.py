@@ -1,0 +1,160 @@
+"""From the pictures of nuclei or tiles to calibrated probabilities."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from histogui.catalog.card import Architecture, ModelCard
+from histogui.catalog.model import Model
+from histogui.domain.arrays import Floats, Pixels
+from histogui.domain.errors import HistoGUIError
+from histogui.networks import measurements
+from histogui.networks.backbones import create_backbone
+from histogui.networks.device import Device
+from histogui.networks.familiarity import Reference
+from histogui.networks.spa import spa_logit
+from histogui.networks.weights import load_weights
+from histogui.stats.calibration import probabilities
+
+_IMAGENET_MEAN, _IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+# Pixels per batch: on a CPU, few enough that a layer's activations stay in the cache.
+_CPU_BATCH_PX, _GPU_BATCH_PX = 2**17, 2**24
+
+
+class ClassifierNetwork(nn.Module):
+    """A backbone, then LayerNorm and a linear layer. Takes (n, 3, side, side) in [0, 1]."""
+
+    mean: Tensor
+    std: Tensor
+
+    def __init__(
+        self,
+        architecture: Architecture,
+        input_px: int,
+        outputs: int,
+        weights_from: str | None = None,
+        drop_path: float = 0,
+    ) -> None:
+        super().__init__()
+        self.backbone = create_backbone(architecture.backbone, input_px, weights_from, drop_path)
+        stages = self.backbone.feature_info[: architecture.stages]  # type: ignore[index]
+        self.backbone.prune_intermediate_layers([len(stages) - 1], prune_norm=True)  # type: ignore[operator]
+        self.stage_names = [str(stage["module"]) for stage in stages]
+        self.register_buffer("mean", torch.tensor(_IMAGENET_MEAN)[:, None, None], persistent=False)
+        self.register_buffer("std", torch.tensor(_IMAGENET_STD)[:, None, None], persistent=False)
+        self.last_map = nn.Identity()  # where Grad-CAM listens, whatever the backbone's layout
+        self.backbone.eval()
+        with torch.no_grad():
+            self.map_shapes = [
+                m.shape[1:] for m in self._maps(torch.ones(1, 3, input_px, input_px))
+            ]
+        width = self.map_shapes[-1][0]
+        self.head = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, outputs))
+        self.measured = _measured_head(outputs) if architecture.measurements else None
+        self.reference = Reference(sum(shape[0] for shape in self.map_shapes[:3]))
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        return self.look(pictures)[0]
+
+    def look(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+        """The outputs, and the early features by which material is recognised."""
+        opinions, features = self.opinions(pictures)
+        return opinions.mean(dim=0), features
+
+    def opinions(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+        """The outputs of each head, stacked: the picture's and, if any, the measurements'.
+
+        Each head is trained to answer alone. Trained as a sum, the backbone would learn its
+        training fields by heart and leave the measurements nothing to explain.
+        """
+        maps = self._maps(pictures)
+        opinions = [self.head(self.last_map(maps[-1]).mean(dim=(2, 3))).float()]
+        if self.measured is not None:
+            with torch.autocast(pictures.device.type, enabled=False):
+                opinions.append(self.measured(measurements.measure(pictures)))
+        early = torch.cat([each.detach().mean(dim=(2, 3)) for each in maps[:3]], dim=1)
+        return torch.stack(opinions), early
+
+    def output_weights(self) -> dict[str, Tensor]:
+        """The parts of the state that have one row per output."""
+        layers = ("head.1.", "measured.4.")
+        return {name: value for name, value in self.state_dict().items() if name.startswith(layers)}
+
+    def _maps(self, pictures: Tensor) -> list[Tensor]:
+        maps: list[Tensor] = self.backbone.forward_intermediates(  # type: ignore[operator]
+            (pictures - self.mean) / self.std,
+            indices=list(range(len(self.stage_names))),
+            intermediates_only=True,
+        )
+        return maps
+
+
+def _measured_head(outputs: int) -> nn.Module:
+    return nn.Sequential(
+        nn.BatchNorm1d(measurements.COUNT, affine=False),
+        nn.Linear(measurements.COUNT, 128),
+        nn.GELU(),
+        nn.Dropout(0.2),
+        nn.Linear(128, outputs),
+    )
+
+
+def load_classifier(model: Model) -> ClassifierNetwork:
+    card = model.card
+    if card.preprocessing is None:
+        raise HistoGUIError(f"{model.folder} only outlines nuclei; give a model such as thyroid.")
+    network = ClassifierNetwork(card.architecture, card.preprocessing.input_px, len(card.outputs))
+    load_weights(network, model)
+    return network
+
+
+@torch.inference_mode()
+def run(network: ClassifierNetwork, device: Device, pictures: Pixels) -> tuple[Tensor, Tensor]:
+    """`look` at a stack of pictures, in batches."""
+    if not len(pictures):
+        outputs, features = run(network, device, np.zeros((1, *pictures.shape[1:]), np.uint8))
+        return outputs[:0], features[:0]
+    budget = _CPU_BATCH_PX if device.name == "cpu" else _GPU_BATCH_PX
+    step = max(budget // pictures.shape[1] ** 2, 4)
+    with device.mixed_precision():
+        batches = [
+            network.look(device.pictures(pictures[start : start + step]) / 255)
+            for start in range(0, len(pictures), step)
+        ]
+    return torch.cat([each[0] for each in batches]), torch.cat([each[1] for each in batches])
+
+
+@dataclass(frozen=True)
+class Prediction:
+    probabilities: Floats
+    """(pictures, card.outputs)"""
+    strangeness: Floats
+    """To be judged over a region, against `card.unfamiliar_above`."""
+
+
+class Classifier:
+    """Safe to call from several threads. Pictures are as `crop.network_view(card)` sees them."""
+
+    def __init__(self, model: Model, device: Device) -> None:
+        self.card, self.device = model.card, device
+        self.network = load_classifier(model).eval()
+        self.network.to(device.name, memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+    def predict(self, pictures: Pixels) -> Prediction:
+        logits, strangeness = self.logits(pictures)
+        return Prediction(calibrated(logits, self.card).astype(np.float32), strangeness)
+
+    def logits(self, pictures: Pixels) -> tuple[Floats, Floats]:
+        """Before calibration; and the strangeness."""
+        outputs, features = run(self.network, self.device, pictures)
+        logits = spa_logit(outputs) if self.card.link == "spa" else outputs
+        return logits.cpu().numpy(), self.network.reference.strangeness(features).cpu().numpy()
+
+
+def calibrated(logits: Floats, card: ModelCard) -> Floats:
+    if card.calibration is None:
+        return probabilities(logits, card.task.multi_label)
+    slopes, intercepts = np.array(card.calibration.slopes), np.array(card.calibration.intercepts)
+    return probabilities(logits, card.task.multi_label, slopes, intercepts)

@@ -1,0 +1,43 @@
+"""Where in a picture a classifier sees each label."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+
+import numpy as np
+from pytorch_grad_cam import GradCAM
+from torch import Tensor, nn
+
+from histogui.domain.arrays import Floats, Pixels
+from histogui.networks.classifier import Classifier, ClassifierNetwork
+
+MIN_CELLS = 7
+
+
+def heatmaps(classifier: Classifier, picture: Pixels, keys: Sequence[str]) -> Floats:
+    """Grad-CAM for each label, (len(keys), side, side), from 0 to 1 where it is hottest."""
+    # The library hooks the network, so it gets a copy that no other thread is running.
+    network = deepcopy(classifier.network)
+    columns = [label.key for label in classifier.card.outputs]
+    targets = [_Evidence(columns.index(key), classifier.card.task.multi_label) for key in keys]
+    batch = classifier.device.pictures(np.stack([picture] * len(keys))) / 255
+    with GradCAM(network, [_layer(network)]) as cam:
+        maps: Floats = cam(batch, targets)
+    return maps
+
+
+def _layer(network: ClassifierNetwork) -> nn.Module:
+    """The deepest map that is fine enough to point at part of a nucleus."""
+    fine = [n for n, shape in enumerate(network.map_shapes) if shape[-1] >= MIN_CELLS] or [0]
+    if fine[-1] == len(network.map_shapes) - 1:
+        return network.last_map
+    return network.backbone.get_submodule(network.stage_names[fine[-1]])
+
+
+class _Evidence:
+    """A label's output; among classes, its lead over the others, which is what decides."""
+
+    def __init__(self, column: int, multi_label: bool) -> None:
+        self.column, self.multi_label = column, multi_label
+
+    def __call__(self, outputs: Tensor) -> Tensor:
+        return outputs[self.column] - (0 if self.multi_label else outputs.mean())

@@ -1,0 +1,73 @@
+"""Augmentation of whole batches, (n, 3, side, side) in [0, 1], on their own device."""
+
+import math
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+
+def _uniform(like: Tensor, *shape: int) -> Tensor:
+    """From −1 to 1, for each picture."""
+    return torch.rand(len(like), *shape, device=like.device) * 2 - 1
+
+
+def move(pictures: Tensor, on_white: bool) -> Tensor:
+    """Flip, rotate, shift and stretch. A nucleus on white keeps its size, which is a feature."""
+    angle = _uniform(pictures) * math.pi
+    zoom, squeeze, shift = (0.04, 0.0, 0.03) if on_white else (0.3, 0.15, 0.1)
+    scales = (_uniform(pictures, 1) * zoom + _uniform(pictures, 2) * squeeze).exp()
+    scales[:, 0] *= _uniform(pictures).sign()
+    turn = torch.stack([angle.cos(), -angle.sin(), angle.sin(), angle.cos()], 1).view(-1, 2, 2)
+    affine = torch.cat([turn * scales[:, None], _uniform(pictures, 2, 1) * shift], dim=2)
+    grid = F.affine_grid(affine, list(pictures.shape), align_corners=False)
+    padding = "zeros" if on_white else "reflection"
+    return (1 - F.grid_sample(1 - pictures, grid, "bicubic", padding, False)).clamp(0, 1)
+
+
+def restain(pictures: Tensor, amount: float, on_white: bool) -> Tensor:
+    """Vary the dyes' strength and hue in optical density, where white stays white; then the lamp."""
+    density = -(pictures * 0.97 + 0.03).log()
+    strength = (
+        _uniform(pictures, 1, 1) * 0.3 * amount + _uniform(pictures, 3, 1) * 0.1 * amount
+    ).exp()
+    identity = torch.eye(3, device=pictures.device)
+    saturation = 1 + _uniform(pictures, 1, 1) * 0.25 * amount
+    mixing = identity * saturation + (1 - saturation) / 3 + _uniform(pictures, 3, 3) * 0.06 * amount
+    density = torch.einsum("nij,njhw->nihw", strength * mixing, density)
+    stained = ((-density).exp() - 0.03) / 0.97
+    if not on_white:
+        lamp = _uniform(pictures, 1, 1, 1) * 0.08 + _uniform(pictures, 3, 1, 1) * 0.03
+        stained = stained * (1 + lamp * amount)
+    return stained.clamp(0, 1)
+
+
+def refocus(pictures: Tensor, amount: float) -> Tensor:
+    """Blur or sharpen."""
+    blurred = F.avg_pool2d(F.pad(pictures, (1, 1, 1, 1), "replicate"), 3, stride=1)
+    return torch.lerp(pictures, blurred, _uniform(pictures, 1, 1, 1) * amount).clamp(0, 1)
+
+
+def cutmix(
+    pictures: Tensor, targets: Tensor, usable: Tensor, rare: Tensor, on_white: bool
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Half of the pictures with a rare label get a box from another picture of the batch.
+
+    Labels mix by the pasted area. On white, the box lies over the nucleus and only ink counts.
+    """
+    others = torch.randperm(len(pictures), device=pictures.device)
+    chosen = rare & (_uniform(pictures) > 0)
+    ink = (pictures.amin(dim=1) < 0.9) if on_white else torch.ones_like(pictures[:, 0]).bool()
+    axis = torch.linspace(-1, 1, pictures.shape[-1], device=pictures.device)
+    reach = ink.float().mean(dim=(1, 2)).sqrt()[:, None, None]
+    centres = _uniform(pictures, 2, 1) * reach
+    halves = _uniform(pictures, 1, 1).abs().sqrt() * reach
+    columns, rows = ((axis - centres).abs() < halves).unbind(1)
+    box = rows[:, :, None] & columns[:, None, :] & chosen[:, None, None]
+    pasted, left = (box & ink[others]).sum(dim=(1, 2)), (~box & ink).sum(dim=(1, 2))
+    share = (pasted / (pasted + left).clamp(min=1))[:, None]
+    return (
+        torch.where(box[:, None], pictures[others], pictures),
+        torch.lerp(targets, targets[others], share),
+        torch.where(share > 0, usable * usable[others], usable),
+    )

@@ -1,0 +1,154 @@
+"""One fit of a classifier: given rows and a smoothing, a trained network."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from histogui.domain.arrays import Floats, Ints, Pixels
+from histogui.networks import classifier
+from histogui.networks.classifier import ClassifierNetwork
+from histogui.networks.spa import spa_logit
+from histogui.stats import smoothing
+from histogui.stats.calibration import probabilities
+from histogui.training import augment, losses
+from histogui.training.figures import auc_and_ece
+from histogui.training.labelled import Labelled, majority
+from histogui.training.loop import Course, Run, fit
+from histogui.training.progress import EpochScore
+from histogui.training.splits import Fold
+
+_RARE = 0.2
+_NEW_LAYER_RATES = {"head": 3.0, "measured": 10.0}
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    method: smoothing.Method | None
+    """None is the default, which goes by each item's number of readers."""
+    strength: float = 0.0
+
+    def __str__(self) -> str:
+        if self.method == "none":
+            return "hard labels"
+        return f"{self.method or 'smoothing'} at {self.strength:g}"
+
+
+HARD = Smoothing("none")
+
+
+@dataclass(frozen=True)
+class Fitted:
+    network: ClassifierNetwork
+    epochs: int
+
+
+class Learner:
+    def __init__(
+        self, data: Labelled, pictures: Pixels, fresh: Callable[[], ClassifierNetwork], run: Run
+    ) -> None:
+        self.data, self.pictures, self.run = data, pictures, run
+        self._fresh = fresh
+        self._on_white = data.examples.task.unit == "nucleus"
+        self._cached = run.device.pictures(pictures)
+
+    def needs_first_model(self, chosen: Smoothing) -> bool:
+        if chosen.method is None:
+            return bool((self.data.votes.sum(axis=-1) == 1).any())
+        return chosen.method.startswith("confidence")
+
+    def fit(
+        self,
+        name: str,
+        fold: Fold,
+        chosen: Smoothing,
+        stop_early: bool = False,
+        last_epoch: int | None = None,
+    ) -> Fitted:
+        """A fit of a name and smoothing that the run has made before is loaded, not repeated."""
+        confidence = None
+        if self.needs_first_model(chosen):
+            first = self.fit(name, fold, HARD, stop_early, last_epoch).network
+            confidence = probabilities(self.logits(first, fold.train), self.data.multi_label)
+        targets, usable = self._targets(fold.train, chosen, confidence)
+        torch.manual_seed(self.run.recipe.seed)
+        network = self._fresh()
+        course = Course(
+            name=f"{name}, {chosen}",
+            examples=len(fold.train),
+            losses=self._losses(network, fold.train, targets, usable),
+            validate=(lambda: self.judge(network, fold.held_out)) if len(fold.held_out) else None,
+            stop_early=stop_early,
+            last_epoch=last_epoch,
+            rate_factors=_NEW_LAYER_RATES if self.run.recipe.pretrained else {},
+        )
+        return Fitted(network, fit(network, course, self.run))
+
+    def logits(self, network: ClassifierNetwork, rows: Ints) -> Floats:
+        outputs, _ = classifier.run(network, self.run.device, self.pictures[rows])
+        spa = self.run.recipe.loss.startswith("spa")
+        return (spa_logit(outputs) if spa else outputs).cpu().numpy().astype(np.float64)
+
+    def features(self, network: ClassifierNetwork, rows: Ints) -> Tensor:
+        return classifier.run(network, self.run.device, self.pictures[rows])[1]
+
+    def judge(self, network: ClassifierNetwork, rows: Ints) -> EpochScore:
+        predicted = probabilities(self.logits(network, rows), self.data.multi_label)
+        truth = self.data.truth[rows]
+        of_truth = np.where(truth == 1, predicted, 1 - predicted)
+        counted = ~np.isnan(truth) if self.data.multi_label else truth == 1
+        auc, ece = auc_and_ece(predicted, truth, self.data.multi_label)
+        loss = float(-np.log(of_truth[counted] + 1e-9).mean())
+        return EpochScore(held_out_loss=loss, auc=auc, ece=ece)
+
+    def _targets(
+        self, rows: Ints, chosen: Smoothing, confidence: Floats | None
+    ) -> tuple[Tensor, Tensor]:
+        votes, multi_label = self.data.votes[rows], self.data.multi_label
+        if multi_label and confidence is not None:
+            confidence = smoothing.two_classes(confidence)
+        if chosen.method is None:
+            targets, usable = smoothing.default_targets(chosen.strength, votes, confidence)
+        else:
+            targets, usable = smoothing.targets(chosen.method, chosen.strength, votes, confidence)
+        if multi_label:
+            return self._tensor(targets[..., 1]), self._tensor(usable * 1.0)
+        return self._tensor(targets), self._tensor(usable[:, None] * 1.0)
+
+    def _losses(
+        self, network: ClassifierNetwork, rows: Ints, targets: Tensor, usable: Tensor
+    ) -> Callable[[int, int], Iterator[Tensor]]:
+        recipe, device = self.run.recipe, self.run.device
+        truth = majority(self.data.votes[rows])
+        present = truth == 1
+        counts = np.maximum(present.sum(axis=0), 1)
+        # An example with no label at all would never be drawn; it counts as the commonest does.
+        weights = self._tensor(np.maximum((present / counts).sum(axis=1), 1 / counts.max()))
+        rare_labels = counts < _RARE * (~np.isnan(truth)).sum(axis=0)
+        rare = self._tensor((present & rare_labels).any(axis=1) * 1.0) > 0
+        pmi = self._tensor(losses.related_pairs(truth))
+        criterion = losses.criterion(recipe.loss, self.data.multi_label, pmi)
+        indices = torch.tensor(rows, device=device.name)
+
+        def epoch(seed: int, batch_size: int) -> Iterator[Tensor]:
+            if recipe.weighted_sampling:
+                order = torch.multinomial(weights, len(rows), replacement=True)
+            else:
+                order = torch.randperm(len(rows), device=device.name)
+            for batch in order.tensor_split(max(len(rows) // batch_size, 1)):
+                x, y, mask = self._cached[indices[batch]] / 255, targets[batch], usable[batch]
+                if recipe.augmentation:
+                    x = augment.refocus(augment.move(x, self._on_white), 0.5)
+                    x = augment.restain(x, recipe.colour_jitter, self._on_white)
+                if recipe.cutmix:
+                    x, y, mask = augment.cutmix(x, y, mask, rare[batch], self._on_white)
+                with device.mixed_precision():
+                    opinions, _ = network.opinions(x.contiguous(memory_format=torch.channels_last))
+                yield criterion(opinions, y, mask)
+
+        return epoch
+
+    def _tensor(self, values: Floats) -> Tensor:
+        return torch.tensor(values, dtype=torch.float32, device=self.run.device.name)

@@ -1,0 +1,77 @@
+"""Where a classifier's training starts: an earlier model, or a timm backbone."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+
+import torch
+
+from histogui.catalog.card import Architecture, Preprocessing
+from histogui.catalog.model import Model
+from histogui.domain.errors import HistoGUIError
+from histogui.domain.task import Task
+from histogui.networks.backbones import architecture_of
+from histogui.networks.classifier import ClassifierNetwork, load_classifier
+from histogui.training.recipe import TIMM, Recipe
+
+_USUAL_INPUT_PX = 224
+
+
+@dataclass(frozen=True)
+class Origin:
+    architecture: Architecture
+    preprocessing: Preprocessing
+    network: ClassifierNetwork
+
+    def fresh(self) -> ClassifierNetwork:
+        return deepcopy(self.network)
+
+
+def origin_of(recipe: Recipe, parent: Model | None, task: Task, keys: tuple[str, ...]) -> Origin:
+    torch.manual_seed(recipe.seed)
+    if parent is None:
+        assert recipe.start is not None
+        return _from_timm(recipe.start.removeprefix(TIMM), recipe, task, len(keys))
+    return _from_model(parent, recipe, task, keys)
+
+
+def _from_timm(source: str, recipe: Recipe, task: Task, outputs: int) -> Origin:
+    architecture = Architecture(
+        backbone=architecture_of(source), stages=recipe.stages, measurements=recipe.measurements
+    )
+    view_px = recipe.view_px or task.size_px
+    preprocessing = Preprocessing(
+        view_px=view_px, input_px=recipe.input_px or min(view_px, _USUAL_INPUT_PX)
+    )
+    weights = source if recipe.pretrained else None
+    network = ClassifierNetwork(
+        architecture, preprocessing.input_px, outputs, weights, recipe.drop_path
+    )
+    return Origin(architecture, preprocessing, network)
+
+
+def _from_model(parent: Model, recipe: Recipe, task: Task, keys: tuple[str, ...]) -> Origin:
+    earlier, card = load_classifier(parent), parent.card
+    assert card.preprocessing is not None
+    same_pictures = (card.task.unit, card.task.size_px) == (task.unit, task.size_px)
+    view_px = recipe.view_px or (card.preprocessing.view_px if same_pictures else task.size_px)
+    preprocessing = Preprocessing(
+        view_px=view_px, input_px=recipe.input_px or min(view_px, card.preprocessing.input_px)
+    )
+    network = ClassifierNetwork(
+        card.architecture, preprocessing.input_px, len(keys), drop_path=recipe.drop_path
+    )
+    # Each output that the parent had keeps its weights; a new one starts afresh.
+    before = [label.key for label in card.outputs]
+    shared = [key for key in keys if key in before]
+    state = earlier.state_dict()
+    for name, fresh in network.output_weights().items():
+        fresh[[keys.index(key) for key in shared]] = state[name][[before.index(k) for k in shared]]
+        state[name] = fresh
+    try:
+        network.load_state_dict(state)
+    except RuntimeError as error:
+        raise HistoGUIError(
+            f"{card.name} takes pictures of {card.preprocessing.input_px} px only; "
+            "train at that input size."
+        ) from error
+    return Origin(card.architecture, preprocessing, network)
