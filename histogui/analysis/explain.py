@@ -30,9 +30,9 @@ def explain(request: Request, outline: Outline, keys: Sequence[str] | None = Non
         region = _square(scan, crop_centre(outline), network_view(card))
         picture = _picture(scan, card, outline, region)
     keys = card.task.keys if keys is None else keys
-    maps = heatmaps(classifier, picture, keys) if keys else []
+    maps = dict(zip(keys, heatmaps(classifier, picture, keys), strict=True)) if keys else {}
     probabilities = classifier.predict(picture[None]).probabilities[0]
-    return Explanation(region, picture, probabilities, dict(zip(keys, maps, strict=True)))
+    return Explanation(region, picture, probabilities, maps)
 
 
 def _picture(scan: Scan, card: ModelCard, outline: Outline, region: Region) -> Pixels:

@@ -8,7 +8,7 @@ from histogui.analysis.blank import GLANCE_MPP, blank_status, glance
 from histogui.analysis.scan import Scan
 from histogui.domain.geometry import measure
 from histogui.examples.crop import cut_nuclei, network_view
-from histogui.networks.classifier import Classifier
+from histogui.networks.classifier import Classifier, Prediction
 from histogui.networks.maskrcnn import STRIDE
 from histogui.networks.segmenter import Segmenter
 from histogui.results.area import SEAM_UM, Area, Examined, Status, tabulate
@@ -51,10 +51,9 @@ class NucleusExaminer:
         shapes = measure(rings, coarse.mpp)
         shapes = replace(shapes, centres=coarse.to_slide(shapes.centres))
 
-        strangeness, probabilities = np.zeros(len(rings)), np.empty((len(rings), 0))
+        prediction = Prediction(np.empty((len(rings), 0)), strangeness=np.zeros(len(rings)))
         if self.classifier and view:
             crops = cut_nuclei(sharp.pixels, sharp.mpp, rings * (coarse.mpp / sharp.mpp), view)
             prediction = self.classifier.predict(crops)
-            strangeness, probabilities = prediction.strangeness, prediction.probabilities
-        table = tabulate(shapes, strangeness, probabilities)
+        table = tabulate(shapes, prediction.strangeness, prediction.probabilities)
         return Area(number, Status.EXAMINED, table), list(coarse.to_slide(rings))

@@ -37,7 +37,7 @@ class TileExaminer:
     def examine(self, number: int) -> Examined:
         # From here on, lengths are in the task's pixels.
         grid, mpp = self.grid, self.tile.mpp
-        ends = np.array([corners(grid.region(number))[0], corners(grid.region(number))[2]])
+        ends = corners(grid.region(number))[::2]
         (x0, y0), (x1, y1) = (grid.to_um(ends) / mpp).round().astype(int).tolist()
         width, height = (grid.to_um(corners(grid.bounds)[2]) / mpp).round().astype(int).tolist()
         tile_width, tile_height = min(self.tile.size_px, width), min(self.tile.size_px, height)

@@ -8,7 +8,8 @@ from typing import Annotated, cast
 
 import typer
 
-from histogui.catalog.model import Model, find_model
+from histogui.catalog.library import find_model
+from histogui.catalog.model import Model
 from histogui.cli.console import progress_bar, say
 from histogui.domain.errors import HistoGUIError, sentence
 from histogui.domain.progress import Report

@@ -1,0 +1,52 @@
+"""Analysing drawn slides with the bundled models."""
+
+from dataclasses import replace
+
+import numpy as np
+import tifffile
+
+from histogui.analysis.run import analyse
+from histogui.analysis.scan import request_for
+from histogui.catalog.library import find_model
+from histogui.domain.progress import silent
+from histogui.results.reader import read_results
+from histogui.sample import Cell, Smear, write_pyramid, write_smear
+from histogui.slides import open_slide
+
+
+def smear_at(path, centres_um, width_um, height_um, mpp=0.5):
+    cells = [Cell(x, y, seed=seed) for seed, (x, y) in enumerate(centres_um)]
+    smear = Smear(width_um, height_um, cells)
+    write_smear(path, smear, mpp)
+    return smear
+
+
+def write_pixels(path, pixels, mpp):
+    height, width, _ = pixels.shape
+    write_pyramid(path, width, height, mpp, lambda x, y, w, h: pixels[y : y + h, x : x + w])
+    return path
+
+
+def spoil_first_tile(path):
+    with tifffile.TiffFile(path) as tiff:
+        start, length = tiff.pages[0].dataoffsets[0], tiff.pages[0].databytecounts[0]
+    with path.open("r+b") as file:
+        file.seek(start)
+        file.write(bytes(length))
+
+
+def request(path, model="nuclei", **changes):
+    chosen = find_model(model) if isinstance(model, str) else model
+    segmenter = find_model("nuclei") if chosen.card.task.unit == "nucleus" else None
+    with open_slide(path) as slide:
+        return replace(request_for(slide.info, chosen, segmenter), **changes)
+
+
+def analysed(path, model="nuclei", report=silent, **changes):
+    asked = request(path, model, **changes)
+    analyse(asked, report)
+    return read_results(asked)
+
+
+def all_outlines(results):
+    return results.outlines(np.arange(len(results.ids)))
