@@ -19,12 +19,18 @@ def find_slides(paths: Iterable[Path | str]) -> list[Path]:
     `open_slide` says what is wrong with them and the other slides go on.
     """
     found: list[Path] = []
-    for path in (Path(path).resolve() for path in paths):
+    for path in map(absolute, paths):
         if path.is_dir():
             found += list(_walk(path, set())) or [path]
         else:
             found.append(dicom_slide(path)[0] if is_dicom(path) else path)
     return list(dict.fromkeys(found))
+
+
+def absolute(path: Path | str) -> Path:
+    """A link to a file keeps its own name, which is the one that the user knows."""
+    path = Path(path)
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
 def dicom_slide(path: Path) -> tuple[Path, Series | None]:

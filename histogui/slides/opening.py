@@ -1,22 +1,24 @@
 """Opening a slide: choosing its reader, and naming the cause when there is none."""
 
+import re
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import numpy as np
 
+from histogui.domain.arrays import Pixels
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.region import Region
 from histogui.slides.dicom_series import Series, is_dicom
 from histogui.slides.errors import UnreadableSlide, damaged, too_large
-from histogui.slides.finding import dicom_slide
+from histogui.slides.finding import absolute, dicom_slide, find_slides
 from histogui.slides.fingerprint import fingerprint
 from histogui.slides.info import SlideInfo
 from histogui.slides.slide import Slide
 from histogui.slides.source import MAX_COARSEST_PIXELS, Box, Source, spot_checks
 
 _TIFF_STARTS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
-_PHOTOGRAPH_STARTS = (b"\xff\xd8\xff", b"\x89PNG", b"BM", b"RIFF", b"\0\0\0\x0cjP")
+_PHOTOGRAPH_START = re.compile(rb"(?s)\xff\xd8|\x89PNG|BM.{4}\0{4}|RIFF.{4}WEBP|.{4}jP  ")
 
 
 def open_slide(path: Path | str) -> Slide:
@@ -24,7 +26,7 @@ def open_slide(path: Path | str) -> Slide:
 
     Raises `UnreadableSlide`. Close the slide, or use it in a `with` block.
     """
-    path = Path(path).resolve()
+    path = absolute(path)
     try:
         with ExitStack() as cleanup:
             series = None
@@ -65,18 +67,20 @@ def _open_series(path: Path, series: Series) -> Source:
 
 def _open_file(path: Path) -> Source:
     if path.is_dir():
-        raise UnreadableSlide(f"{path} is a folder that holds no slide of its own; choose a slide.")
+        if find_slides([path]) == [path]:
+            raise UnreadableSlide(f"{path} is a folder that holds no slide; choose another.")
+        raise UnreadableSlide(f"{path} is a folder of slides; choose one of them.")
     if path.stat().st_size == 0:
         raise UnreadableSlide(f"{path} is empty; copy it again from the scanner or the archive.")
     with path.open("rb") as file:
-        start = file.read(8)
+        start = file.read(12)
     # An MRXS file is itself a JPEG overview, which must not pass for the slide.
     if path.suffix.lower() == ".mrxs":
         if not (path.with_suffix("") / "Slidedat.ini").is_file():
             raise UnreadableSlide(
                 f"{path} is without its data folder; copy the folder {path.stem} to lie beside it."
             )
-    elif start.startswith(_PHOTOGRAPH_STARTS):
+    elif _PHOTOGRAPH_START.match(start):
         from histogui.slides.photograph import open_photograph
 
         return open_photograph(path)
@@ -120,14 +124,14 @@ def _describe(path: Path, files: tuple[Path, ...], source: Source) -> SlideInfo:
             (full.width / level.width + full.height / level.height) / 2 for level in source.levels
         ),
         planes=source.planes,
-        brightfield=not (source.fluorescence or _glows_in_the_dark(source, bounds)),
+        brightfield=not (_glows_in_the_dark(_spots(path, source, bounds)) or source.fluorescence),
         has_colour_profile=source.colour_profile is not None,
         fingerprint=fingerprint(files, source.identity),
     )
 
 
-def _glows_in_the_dark(source: Source, bounds: Region) -> bool:
-    """Mostly black, with some signal but no lit glass, as a photograph's round field has."""
+def _spots(path: Path, source: Source, bounds: Region) -> Pixels:
+    """A list of pixels from all over the slide. A file that yields none is no slide."""
     coarsest = source.levels[-1]
     shrink = coarsest.width / source.levels[0].width
     edges = (bounds.x, bounds.y, bounds.right, bounds.bottom)
@@ -136,8 +140,13 @@ def _glows_in_the_dark(source: Source, bounds: Region) -> bool:
         with suppress(Exception):  # a bad tile is reported to whoever asks for it
             spots.append(source.read(len(source.levels) - 1, box).reshape(-1, 3))
     if not spots:
-        return False
-    red, green, blue = np.concatenate(spots).T
+        raise damaged(path)
+    return np.concatenate(spots)
+
+
+def _glows_in_the_dark(pixels: Pixels) -> bool:
+    """Mostly black with some signal. A photograph's round field is too, but it has lit glass."""
+    red, green, blue = pixels.T
     dark = np.maximum(np.maximum(red, green), blue) < 50
     lit = np.minimum(np.minimum(red, green), blue) > 110
     return bool(0.5 < dark.mean() < 1 and lit.mean() < 0.05)

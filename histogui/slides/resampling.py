@@ -14,18 +14,18 @@ _NEGLIGIBLE_PX = 1e-3
 
 
 class Axis(NamedTuple):
-    """`count` output pixels, each `step` wide, from the edge at `start`."""
+    """`length` output pixels, each `step` wide, from the edge at `start`."""
 
     start: float
     step: float
-    count: int
+    length: int
 
     @property
     def end(self) -> float:
-        return self.start + self.step * self.count
+        return self.start + self.step * self.length
 
     def reduced(self, downsample: float) -> "Axis":
-        return Axis(self.start / downsample, self.step / downsample, self.count)
+        return Axis(self.start / downsample, self.step / downsample, self.length)
 
 
 def resample(level: Level, across: Axis, down: Axis, background: Colour) -> Patch:
@@ -47,7 +47,7 @@ def _span(axis: Axis, enlarging: bool) -> tuple[int, int]:
         return math.floor(axis.start - reach), math.ceil(axis.end + reach)
     first = math.floor(axis.start + _NEGLIGIBLE_PX)
     shifted = axis.start - first > _NEGLIGIBLE_PX
-    return first, first + math.ceil(axis.step * axis.count - _NEGLIGIBLE_PX) + shifted
+    return first, first + math.ceil(axis.step * axis.length - _NEGLIGIBLE_PX) + shifted
 
 
 def _padded(level: Level, box: Box, background: Colour) -> Patch:
@@ -71,10 +71,13 @@ def _averaged(pixels: Pixels, across: Axis, down: Axis) -> Pixels:
             picture, -1, taps_x, taps_y, anchor=(0, 0), borderType=cv2.BORDER_REPLICATE
         )
     if across.step != 1 or down.step != 1:
+        height, width, _ = pixels.shape
+        if round(width / across.step) == width and round(height / down.step) == height:
+            return _interpolated(pixels, across, down)  # OpenCV would copy, ignoring the step
         picture = cv2.resize(
             picture, None, fx=1 / across.step, fy=1 / down.step, interpolation=cv2.INTER_AREA
         )
-    return np.asarray(picture[: down.count, : across.count], np.uint8)
+    return np.asarray(picture[: down.length, : across.length], np.uint8)
 
 
 def _interpolated(pixels: Pixels, across: Axis, down: Axis) -> Pixels:
@@ -87,7 +90,7 @@ def _interpolated(pixels: Pixels, across: Axis, down: Axis) -> Pixels:
     picture = cv2.warpAffine(
         pixels,
         centre_to_centre,
-        (across.count, down.count),
+        (across.length, down.length),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )

@@ -48,7 +48,7 @@ def open_scanner_file(path: Path) -> Source:
         ),
         bounds=_bounds(properties),
         background=background,
-        planes=int(properties.get("hamamatsu.NoLayers", 1)),
+        planes=int(properties.get("hamamatsu.NoLayers", 1)),  # of a VMS or VMU slide
         colour_profile=slide.color_profile.tobytes() if slide.color_profile else None,
         identity=properties.get("openslide.quickhash-1", "")
         if path.suffix.lower() in _SEVERAL_FILES

@@ -11,13 +11,13 @@ from pathlib import Path
 import numpy as np
 from defusedxml import ElementTree
 from openslide import OpenSlide, OpenSlideError
-from tifffile import PHOTOMETRIC, RESUNIT, TiffFile, TiffPageSeries
+from tifffile import COMPRESSION, PHOTOMETRIC, RESUNIT, TiffFile, TiffPageSeries
 
 from histogui.slides.errors import UnreadableSlide, damaged, too_large
 from histogui.slides.scale import UM_PER_INCH, Scale, claimed
 from histogui.slides.scanner import open_scanner_file
 from histogui.slides.source import MAX_PIECE_PIXELS, Box, Source
-from histogui.slides.tiff_pixels import TiffPixels, channel_count
+from histogui.slides.tiff_pixels import TiffPixels, channel_count, has_known_colours
 
 # What tifffile would print about a broken file reaches the user as one sentence instead.
 logging.getLogger("tifffile").addHandler(logging.NullHandler())
@@ -26,7 +26,7 @@ _NOT_THE_SLIDE = re.compile(r"(label|macro|overview|thumbnail|map)( image)?", re
 _UM_PER_UNIT = {"nm": 1e-3, "mm": 1e3, "cm": 1e4, "m": 1e6} | dict.fromkeys(
     ("µm", "μm", "um", "micron", "microns", "\\u00B5m"), 1.0
 )
-_UM_PER_RESOLUTION_UNIT = {
+_UM_PER_RESOLUTION_UNIT: dict[int, float] = {
     RESUNIT.INCH: UM_PER_INCH,
     RESUNIT.CENTIMETER: 1e4,
     RESUNIT.MILLIMETER: 1e3,
@@ -48,6 +48,8 @@ def open_tiff(path: Path) -> Source:
         if _suits_openslide(path, tiff, series):
             with suppress(OpenSlideError):
                 return replace(open_scanner_file(path), planes=planes, fluorescence=fluorescence)
+        if not has_known_colours(series):
+            raise UnreadableSlide(f"{path} has an unusual colour model; save it as an RGB TIFF.")
         pixels = TiffPixels(tiff, series)
         return Source(
             format="ome-tiff" if tiff.is_ome else "tiff",
@@ -81,9 +83,8 @@ def _slide_series(path: Path, tiff: TiffFile) -> TiffPageSeries:
 def _check_extent(path: Path, tiff: TiffFile, series: TiffPageSeries) -> None:
     if tiff.is_ndpi:  # one huge strip, and offsets that wrap at 4 GB: OpenSlide checks these
         return
-    if math.prod(series.keyframe.chunks) > 4 * MAX_PIECE_PIXELS or (
-        math.prod(series.keyframe.chunks) > MAX_PIECE_PIXELS * series.keyframe.shaped[-1]
-    ):
+    keyframes = [level.keyframe for level in series.levels]
+    if any(math.prod(it.chunks) > MAX_PIECE_PIXELS * min(4, it.shaped[-1]) for it in keyframes):
         raise too_large(path, "in one piece", MAX_PIECE_PIXELS)
     file = tiff.filehandle
     file.seek(tiff.pages.next_page_offset or 0)
@@ -101,11 +102,13 @@ def _suits_openslide(path: Path, tiff: TiffFile, series: TiffPageSeries) -> bool
     page = series.keyframe
     return (
         series is tiff.series[0]
+        # OpenSlide notices more damage in JPEG tiles; in all others, tifffile does.
+        and page.compression == COMPRESSION.JPEG
         and series.axes == "YXS"
         and series.dtype == np.uint8
         and page.photometric in (PHOTOMETRIC.RGB, PHOTOMETRIC.YCBCR)
         and not (tiff.is_ome or tiff.is_imagej or page.subifds or page.extrasamples)
-        and all(other.is_reduced or other.index == 0 for other in tiff.pages if other.is_tiled)
+        and all(other.aspage().is_reduced for other in tiff.pages[1:])
     )
 
 

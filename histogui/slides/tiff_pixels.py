@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
-from tifffile import EXTRASAMPLE, PHOTOMETRIC, TiffFile, TiffPageSeries
+from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TIFF, TiffFile, TiffPage, TiffPageSeries
 
 from histogui.domain.arrays import Pixels
 from histogui.slides.source import (
@@ -19,11 +19,26 @@ from histogui.slides.source import (
 )
 
 _CACHE_BYTES = 256 * 2**20
+_JPEG_END = b"\xff\xd9"
+_COLOUR_MODELS = (
+    PHOTOMETRIC.RGB,
+    PHOTOMETRIC.MINISBLACK,
+    PHOTOMETRIC.MINISWHITE,
+    PHOTOMETRIC.PALETTE,
+    PHOTOMETRIC.SEPARATED,
+)
 
 
 def channel_count(series: TiffPageSeries) -> int:
     """Of channels that are stored as pictures of their own."""
     return dict(zip(series.axes, series.shape, strict=True)).get("C", 1)
+
+
+def has_known_colours(series: TiffPageSeries) -> bool:
+    page = series.keyframe
+    if page.photometric == PHOTOMETRIC.YCBCR:  # only these decoders turn it into RGB
+        return page.compression in TIFF.IMAGE_COMPRESSIONS
+    return page.photometric in _COLOUR_MODELS
 
 
 class TiffPixels:
@@ -33,9 +48,7 @@ class TiffPixels:
         tiff.filehandle.set_lock(True)
         self._page = series.keyframe
         indices = _shown_pages(series)
-        self._levels = [[level[index] for index in indices] for level in series.levels]
-        for level in series.levels:
-            level.keyframe.init_decode()
+        self._levels = [[_page(level, index) for index in indices] for level in series.levels]
         piece_bytes = math.prod(self._page.chunks) * series.dtype.itemsize
         # Tiles are cheap to decode again; a strip is needed by every read across the picture.
         budget = _CACHE_BYTES // 4 if self._page.is_tiled else _CACHE_BYTES
@@ -62,7 +75,7 @@ class TiffPixels:
         return np.ascontiguousarray(rgb)
 
     def _samples(self, level: int, box: Box) -> Samples:
-        page = self._levels[level][0].keyframe
+        page = self._levels[level][0]
         width = page.tilewidth or page.imagewidth
         height = page.tilelength or page.rowsperstrip
         across, down = math.ceil(page.imagewidth / width), math.ceil(page.imagelength / height)
@@ -90,7 +103,9 @@ class TiffPixels:
         with file.lock:
             file.seek(page.dataoffsets[index])
             data = file.read(page.databytecounts[index])
-        return page.keyframe.decode(data, index, jpegtables=page.jpegtables)[0]
+        if page.compression == COMPRESSION.JPEG and _JPEG_END not in data:
+            raise ValueError("The decoder would fill in the rest of this tile without a word.")
+        return page.decode(data, index, jpegtables=page.jpegtables)[0]
 
     def _find_white(self, series: TiffPageSeries) -> float:
         if self._page.bitspersample <= 8:
@@ -102,6 +117,15 @@ class TiffPixels:
             with suppress(Exception):  # a bad tile is reported to whoever asks for it
                 whites.append(white_level(self._samples(len(self._levels) - 1, box)))
         return max(whites)
+
+
+def _page(level: TiffPageSeries, index: int) -> TiffPage:
+    frame = level[index]
+    if frame is None:
+        raise ValueError("The file's metadata names a plane that is missing.")
+    page = frame.aspage()
+    page.init_decode()  # not safe to leave to the first of several threads
+    return page
 
 
 def _shown_pages(series: TiffPageSeries) -> list[int]:
