@@ -38,7 +38,7 @@ def red_cells(
             (1 - thickness) * random.uniform(0.1, 0.75, shape),
         ]
     )[kept]
-    return rows.compress(_clear_of(cells, rows), axis=0)
+    return np.asarray(rows[_clear_of(cells, rows)])
 
 
 def _clear_of(cells: tuple[Cell, ...], rows: Floats) -> Bools:

@@ -148,5 +148,6 @@ def _glows_in_the_dark(pixels: Pixels) -> bool:
     """Mostly black with some signal. A photograph's round field is too, but it has lit glass."""
     red, green, blue = pixels.T
     dark = np.maximum(np.maximum(red, green), blue) < 50
-    lit = np.minimum(np.minimum(red, green), blue) > 110
+    # A single channel is stored as grey, where a bright signal would pass for glass.
+    lit = (np.minimum(np.minimum(red, green), blue) > 110) & (red != blue).any()
     return bool(0.5 < dark.mean() < 1 and lit.mean() < 0.05)

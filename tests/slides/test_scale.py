@@ -55,5 +55,6 @@ def test_fluorescence_is_declined_but_a_round_field_and_a_black_picture_are_not(
     field = (np.hypot(rows - 100, columns - 150) < 85)[..., None]
     assert scanned(tmp_path, 0.25, picture() * field).brightfield
     assert scanned(tmp_path, 0.25, picture() * 0).brightfield
+    assert not scanned(tmp_path, 0.25, (picture() * field)[..., 0]).brightfield
     with pytest.raises(NotBrightfield):
         analysis_scale(scanned(tmp_path, 0.25, picture() * field * np.uint8([0, 1, 0])), 0.25, 1.2)
