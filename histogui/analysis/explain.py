@@ -1,6 +1,9 @@
 """Probabilities and Grad-CAM for one nucleus or tile, whether analysis found it or a reader did."""
 
+import atexit
 from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
 
 import numpy as np
 
@@ -16,23 +19,38 @@ from histogui.results.request import Request
 
 _SHARPENING_MARGIN_UM = 2.0
 
+_last_scan: dict[tuple[Path, str], Scan] = {}
+_closer = ExitStack()
+atexit.register(_closer.close)
+
 
 def explain(request: Request, outline: Outline, keys: Sequence[str] | None = None) -> Explanation:
     """With a heatmap for each of `keys`, else for each label of the task.
 
     The outline is in level-0 pixels. A model of tiles sees the one tile about its middle.
+    Call it from one thread only: the slide stays open until another is asked about.
     """
     model_mpp(request.model)
     card = request.model.card
     classifier = loaded.classifier(request.model, request.device)
     outline = np.asarray(outline, np.float64)
-    with open_scan(request) as scan:
-        region = _square(scan, crop_centre(outline), network_view(card))
-        picture = _picture(scan, card, outline, region)
+    scan = _kept_open(request)
+    region = _square(scan, crop_centre(outline), network_view(card))
+    picture = _picture(scan, card, outline, region)
     keys = card.task.keys if keys is None else keys
     maps = dict(zip(keys, heatmaps(classifier, picture, keys), strict=True)) if keys else {}
     probabilities = classifier.predict(picture[None]).probabilities[0]
     return Explanation(region, picture, probabilities, maps)
+
+
+def _kept_open(request: Request) -> Scan:
+    """A reader asks about one slide many times, and opening it can take longer than the heatmap."""
+    key = request.slide, request.key
+    if key not in _last_scan:
+        _last_scan.clear()
+        _closer.close()
+        _last_scan[key] = _closer.enter_context(open_scan(request))
+    return _last_scan[key]
 
 
 def _picture(scan: Scan, card: ModelCard, outline: Outline, region: Region) -> Pixels:

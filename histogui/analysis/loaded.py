@@ -4,13 +4,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
+from histogui.analysis.allocator import reuse_freed_memory
 from histogui.catalog.card import ModelCard
 from histogui.catalog.model import Model
 from histogui.networks.classifier import Classifier
-from histogui.networks.device import choose_device
+from histogui.networks.device import Device, choose_device
 from histogui.networks.segmenter import Segmenter
-
-_device = lru_cache(choose_device)
 
 
 def segmenter(model: Model, device: str | None) -> Segmenter:
@@ -26,6 +25,12 @@ def warm_up(models: Iterable[Model], device: str | None = None) -> str:
     for model in models:
         (segmenter if model.card.task.kind == "outlines" else classifier)(model, device)
     return _device(device).description
+
+
+@lru_cache
+def _device(name: str | None) -> Device:
+    reuse_freed_memory()
+    return choose_device(name)
 
 
 # The whole card is in the key, so that a model retrained into the same folder is loaded afresh.
