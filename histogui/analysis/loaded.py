@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
-from histogui.analysis.allocator import reuse_freed_memory
 from histogui.catalog.card import ModelCard
 from histogui.catalog.model import Model
 from histogui.networks.classifier import Classifier
@@ -29,7 +28,6 @@ def warm_up(models: Iterable[Model], device: str | None = None) -> str:
 
 @lru_cache
 def _device(name: str | None) -> Device:
-    reuse_freed_memory()
     return choose_device(name)
 
 

@@ -4,8 +4,10 @@ import hashlib
 from datetime import datetime
 from typing import Literal
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, JsonValue, PositiveInt
 
+from histogui.domain.arrays import Floats
 from histogui.domain.task import NOT_TARGET, Label, Task
 
 CARD_FORMAT = 1
@@ -116,6 +118,11 @@ class ModelCard(_Part):
     @property
     def checked_locally(self) -> bool:
         return self.calibration is not None and self.calibration.material.local
+
+    def is_unfamiliar(self, strangeness: Floats) -> bool:
+        """Of a whole region's items: one odd nucleus is what the reader is looking for."""
+        limit = self.unfamiliar_above
+        return limit is not None and len(strangeness) > 0 and bool(np.median(strangeness) > limit)
 
 
 def group_hash(group: str) -> str:

@@ -23,6 +23,9 @@ def command(
     recalibrate: Annotated[
         Path | None, typer.Option(help="Also write the model, calibrated on DATA, to this folder.")
     ] = None,
+    figures_to: Annotated[
+        Path | None, typer.Option("--figures", help="Write the plots, as PNG, into this folder.")
+    ] = None,
     device: Annotated[str | None, typer.Option(help="cuda, mps or cpu.")] = None,
 ) -> None:
     """Measure a model on labelled examples from groups that it has not seen."""
@@ -38,6 +41,10 @@ def command(
         else:
             (figures,) = evaluate.evaluate(examples, [measured], device, report)
     assert figures is not None
+    if figures_to:
+        from histogui.exchange.plots import write_plots
+
+        write_plots(measured.card, figures, figures_to)
     if as_json:
         details = figures.model_dump(mode="json", exclude={"overall"})
         print(json.dumps({"model": measured.card.version, **figures.overall, **details}, indent=1))

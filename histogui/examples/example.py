@@ -26,6 +26,8 @@ class Reading:
     answers: Mapping[str, bool]
     check: bool = True
     """Cast blind on an item drawn at random, so fit to measure a model with."""
+    blind: Mapping[str, bool] | None = None
+    """The first, blind answers, if they were corrected since. They measure; `answers` train."""
 
 
 @dataclass(frozen=True)
@@ -71,9 +73,11 @@ def count_votes(
     """
     counts = np.zeros((len(items), len(keys), 2), np.int64)
     for row, example in zip(counts, items, strict=True):
-        readings = [r.answers for r in example.readings if r.check or not check_only]
-        if check_only and not readings:
-            continue
+        readings = [reading.answers for reading in example.readings]
+        if check_only:
+            readings = [each.blind or each.answers for each in example.readings if each.check]
+            if not readings:
+                continue
         for cell, key in zip(row, keys, strict=True):
             final = _answer(example.adjudicated or {}, key, task)
             said = [final] if final is not None else [_answer(r, key, task) for r in readings]

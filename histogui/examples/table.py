@@ -32,7 +32,8 @@ def read_table(path: Path, task: Task | None = None, labelled: bool = True) -> E
     """The examples of a table, of the folder of its `labels.csv`, or of an MHIST download.
 
     Without a task, the columns define it. Every row is checked here, but pictures are read only
-    on demand. With `labelled` off, labels are not read, and missing pictures fail when loaded.
+    on demand. With `labelled` off, labels are not read, missing pictures fail only when loaded,
+    and rows with no group share one.
     """
     if mhist.is_download(path):
         return mhist.read_download(path)
@@ -137,7 +138,7 @@ def _example(image: Path, rows: Sequence[Row], task: Task, labelled: bool) -> Ex
     return Example(
         name=first["image"].replace("\\", "/"),
         load=partial(read_picture, image),
-        group=_group(first) or (_digest(image) if labelled else str(image)),
+        group=_group(first) or (_digest(image) if labelled else ""),
         mpp=_mpp(first),
         split=_split(first),
         readings=tuple(readings.values()),

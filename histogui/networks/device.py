@@ -7,6 +7,7 @@ import torch
 
 from histogui.domain.arrays import Pixels
 from histogui.domain.errors import HistoGUIError
+from histogui.networks.allocator import reuse_freed_memory
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Device:
 
 def choose_device(name: str | None = None) -> Device:
     """The device of that name; with none, CUDA, else MPS, else the CPU."""
+    reuse_freed_memory()
     if name == "cpu":
         return Device("cpu", "CPU, as asked")
     if name not in (None, "auto"):

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from copy import deepcopy
 
-import numpy as np
 from pytorch_grad_cam import GradCAM
 from torch import Tensor, nn
 
@@ -15,13 +14,20 @@ MIN_CELLS = 7
 
 def heatmaps(classifier: Classifier, picture: Pixels, keys: Sequence[str]) -> Floats:
     """Grad-CAM for each label, (len(keys), side, side), from 0 to 1 where it is hottest."""
+    card = classifier.card
+    columns = [[label.key for label in card.outputs].index(key) for key in keys]
     # The library hooks the network, so it gets a copy that no other thread is running.
     network = deepcopy(classifier.network)
-    columns = [label.key for label in classifier.card.outputs]
-    targets = [_Evidence(columns.index(key), classifier.card.task.multi_label) for key in keys]
-    batch = classifier.device.pictures(np.stack([picture] * len(keys))) / 255
+    pixels = classifier.device.pictures(picture[None]) / 255
+    return grad_cam(network, pixels, columns, card.task.multi_label)
+
+
+def grad_cam(
+    network: ClassifierNetwork, picture: Tensor, columns: Sequence[int], multi_label: bool
+) -> Floats:
+    targets = [_Evidence(column, multi_label) for column in columns]
     with GradCAM(network, [_layer(network)]) as cam:
-        maps: Floats = cam(batch, targets)
+        maps: Floats = cam(picture.expand(len(columns), -1, -1, -1), targets)
     return maps
 
 

@@ -79,15 +79,11 @@ class NucleiNetwork(MaskRCNN):  # type: ignore[misc]
             rpn_anchor_generator=AnchorGenerator(sizes=((7, 12, 20),), aspect_ratios=((1.0,),)),
             rpn_fg_iou_thresh=0.5,
             rpn_bg_iou_thresh=0.3,
-            rpn_batch_size_per_image=8192,
             rpn_positive_fraction=0.25,
-            rpn_pre_nms_top_n_train=6000,
-            rpn_post_nms_top_n_train=1500,
             rpn_nms_thresh=0.6,
             box_roi_pool=MultiScaleRoIAlign(["0"], _BOX_POOL, sampling_ratio=1),
             box_head=TwoMLPHead(channels * _BOX_POOL**2, 192),
             box_predictor=FastRCNNPredictor(192, num_classes=2),
-            box_batch_size_per_image=1536,
             box_positive_fraction=0.6,
             mask_roi_pool=MultiScaleRoIAlign(["0"], _MASK_POOL, sampling_ratio=1),
             mask_head=MaskRCNNHeads(channels, (32, 32), dilation=1),
@@ -99,6 +95,7 @@ class NucleiNetwork(MaskRCNN):  # type: ignore[misc]
 
         `instances` is (n, k·height, k·width), and holds i + 1 where the nucleus of box i lies.
         """
+        self._sample_by_area(pictures.shape[-2] * pictures.shape[-1])
         features = self.backbone(pictures * 4 - 2).float()
         with torch.autocast(pictures.device.type, enabled=False):
             targets = [
@@ -135,6 +132,13 @@ class NucleiNetwork(MaskRCNN):  # type: ignore[misc]
             masks = self._masks(features, [frames])
             solid = (masks > 0).flatten(1).sum(dim=1) >= 8
             return trace(masks[solid], frames[solid]), scores[likely][kept][solid]
+
+    def _sample_by_area(self, area_px: int) -> None:
+        """torchvision samples fixed numbers per picture, whatever its size."""
+        self.rpn.fg_bg_sampler.batch_size_per_image = area_px // 24
+        self.rpn._pre_nms_top_n["training"] = area_px // 50
+        self.rpn._post_nms_top_n["training"] = area_px // 150
+        self.roi_heads.fg_bg_sampler.batch_size_per_image = area_px // 200
 
     def _propose(self, features: Tensor) -> Tensor:
         """The proposal network without a cap on the count, decoding only the likely anchors."""

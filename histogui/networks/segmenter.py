@@ -1,5 +1,7 @@
 """From pixels to the outlines of nuclei."""
 
+from itertools import pairwise
+
 import numpy as np
 import torch
 from torch import nn
@@ -56,8 +58,7 @@ def detect(
 def _fold_batch_norms(network: nn.Module) -> None:
     """Merge each batch norm into the convolution that is declared just before it."""
     for parent in list(network.modules()):
-        children = list(parent.named_children())
-        for (conv_name, conv), (norm_name, norm) in zip(children, children[1:], strict=False):
+        for (conv_name, conv), (norm_name, norm) in pairwise(list(parent.named_children())):
             if isinstance(conv, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
                 setattr(parent, conv_name, fuse_conv_bn_eval(conv, norm))
                 setattr(parent, norm_name, nn.Identity())

@@ -75,10 +75,7 @@ def targets(
     `confidence` is a first model's distribution, which the confidence methods need.
     """
     source, _, curve = method.rpartition("-")
-    if source != "agreement":
-        usable = has_majority(votes)
-    else:
-        usable = votes.sum(axis=-1) > 0
+    usable = votes.sum(axis=-1) > 0 if source == "agreement" else has_majority(votes)
     if method == "none":
         return _winners(votes), usable
     if method == "agreement-piecewise":

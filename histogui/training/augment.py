@@ -26,7 +26,12 @@ def move(pictures: Tensor, on_white: bool) -> Tensor:
 
 
 def restain(pictures: Tensor, amount: float, on_white: bool) -> Tensor:
-    """Vary the dyes' strength and hue in optical density, where white stays white; then the lamp."""
+    """Vary the dyes' strength and hue in optical density, where white stays white."""
+    if not on_white:  # cameras often underexpose, where a scanner makes the glass white
+        brightest = F.avg_pool2d(pictures, 2).amax(dim=(1, 2, 3), keepdim=True).clamp(min=0.5)
+        pictures = (pictures / brightest ** (_uniform(brightest, 1, 1, 1) + 0.6).clamp(0, 1)).clamp(
+            max=1
+        )
     density = -(pictures * 0.97 + 0.03).log()
     strength = (
         _uniform(pictures, 1, 1) * 0.3 * amount + _uniform(pictures, 3, 1) * 0.1 * amount

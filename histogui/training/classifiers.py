@@ -123,7 +123,7 @@ def _candidates(learner: Learner, plan: Plan) -> list[Smoothing]:
 def _choose(
     learner: Learner, plan: Plan, candidates: list[Smoothing], stop_early: bool
 ) -> tuple[Smoothing, Fitted]:
-    """Fit each on the first fold. The lowest ECE wins, among those as good in AUC as hard labels."""
+    """Fit each on the first fold. Of those with the AUC of hard labels, the lowest ECE wins."""
     fold, tracker = plan.folds[0], learner.run.tracker
     later_fits = len(plan.folds) if len(plan.folds) > 1 else 0
 

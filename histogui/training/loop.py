@@ -63,7 +63,7 @@ def fit(network: nn.Module, course: Course, run: Run) -> int:
     scores = [EpochScore(*score) for score in state["scores"]]
 
     def finished() -> bool:
-        return bool(done >= epochs or course.stop_early and done - kept_at >= _patience(epochs))
+        return bool(done >= epochs or (course.stop_early and done - kept_at >= _patience(epochs)))
 
     while not finished():
         try:

@@ -31,6 +31,8 @@ class Field:
     instances: Ints
     mpp: float
     source: str
+    centres: Floats
+    """Of the nuclei, as (x, y)."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +44,13 @@ class Mosaic:
 
 
 def read_field(example: Example) -> Field:
-    assert example.load_instances is not None and example.mpp is not None
+    assert example.load_instances is not None
+    assert example.mpp is not None
     _, dense = np.unique(np.pad(example.load_instances(), 1), return_inverse=True)
-    return Field(example.load(), dense[1:-1, 1:-1].astype(np.int32), example.mpp, example.source)
+    instances = dense[1:-1, 1:-1].astype(np.int32)
+    boxes = _boxes(instances)[1] * FINE
+    centres = (boxes[:, :2] + boxes[:, 2:]) / 2
+    return Field(example.load(), instances, example.mpp, example.source, centres)
 
 
 def field_weights(fields: Sequence[Field]) -> Floats:
@@ -92,7 +98,11 @@ def _patch(field: Field, mpp: float, chance: np.random.Generator) -> tuple[Pixel
     linear = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]) * scales
     extent = np.array(field.instances.shape[::-1])
     slack = np.maximum(extent - np.abs(scales).max() * size * 0.9, 0) / 2
-    centre = (extent - 1) / 2 + chance.uniform(-slack, slack)
+    offset = chance.uniform(-slack, slack)
+    if len(field.centres) and chance.random() < 0.5:  # most of a smear is glass and blood
+        near = chance.choice(field.centres) + chance.uniform(-0.4, 0.4, 2) * size * scales
+        offset = np.clip(near - extent / 2, -slack, slack)
+    centre = (extent - 1) / 2 + offset
     affine = np.column_stack([linear, centre - linear @ np.full(2, (size - 1) / 2)])
     glass = (float(chance.uniform(215, 255)),) * 3
     smooth, nearest = (

@@ -35,7 +35,7 @@ def match_field(network: NucleiNetwork, device: Device, mpp: float, field: Field
 
 
 def match(outlines: Floats, instances: Ints) -> Bools:
-    """Judged on the field's own pixels. Above an IoU of a half, an outline has one match at most."""
+    """Judged on the field's own pixels. Above an IoU of a half, a match is unique."""
     areas = np.bincount(instances.ravel())
     hits, claimed = np.zeros(len(outlines), bool), set()
     for n, outline in enumerate(outlines):
