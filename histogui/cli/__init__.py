@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-COMMANDS = ("demo", "analyze", "predict", "train", "evaluate", "agreement")
+COMMANDS = ("demo", "analyze", "predict", "train", "evaluate", "study", "agreement")
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -30,7 +30,9 @@ def _run(commands: list[str], arguments: list[str]) -> None:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
     @app.callback(invoke_without_command=True)
-    def histogui(version: bool = typer.Option(False, "--version", help="Show the version.")) -> None:
+    def histogui(
+        version: bool = typer.Option(False, "--version", help="Show the version."),
+    ) -> None:
         """With no command, `histogui [PATH...]` opens the window on slides or a project."""
         if version:
             print(__version__)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from histogui.domain.errors import HistoGUIError
 from histogui.domain.task import Task
 from histogui.examples.example import Examples
 from histogui.examples.table import read_table
@@ -14,8 +13,6 @@ def read_data(paths: Sequence[Path], task: Task | None, labelled: bool = True) -
     """Without a task, the first path defines it."""
     first = _read(paths[0], task, labelled)
     others = [_read(path, first.task, labelled) for path in paths[1:]]
-    if task and first.task.keys != task.keys:
-        raise HistoGUIError(f"{paths[0]} is for the task {first.task.name}, not {task.name}.")
     return Examples(first.task, sum((each.items for each in others), first.items), first.local)
 
 

@@ -1,35 +1,45 @@
 """`histogui train`"""
 
-import inspect
 import shlex
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from pydantic import ValidationError
 
 from histogui.catalog.library import find_model, model_in_use
 from histogui.cli.console import progress_bar, say
 from histogui.cli.data import read_data
+from histogui.cli.recipe_options import PresetOption, recipe_of, takes_recipe
 from histogui.domain.errors import HistoGUIError
-from histogui.domain.task import BUILT_IN, Task
+from histogui.domain.task import BUILT_IN, Task, Unit
 from histogui.training.about import About, read_about
-from histogui.training.recipe import PRESETS, SCRATCH, TIMM, Recipe
+from histogui.training.recipe import SCRATCH, TIMM, Recipe
 
 
+@takes_recipe
 def command(
     data: Annotated[list[Path], typer.Argument(help="Tables, their folders, or a project.")],
     out: Annotated[Path, typer.Option(help="A new folder for the model.")],
     task: Annotated[str | None, typer.Option(help="Default: what the columns define.")] = None,
-    preset: Annotated[str | None, typer.Option(help=f"One of {', '.join(PRESETS)}.")] = None,
+    preset: PresetOption = None,
     about: Annotated[Path | None, typer.Option(help="TOML: stain, credits, limits.")] = None,
+    mpp: Annotated[
+        float | None,
+        typer.Option(min=0.02, max=50, help="The scale of images that have none, as MHIST's."),
+    ] = None,
+    unit: Annotated[
+        Unit | None, typer.Option(help="What a new task's images show. Default: tiles.")
+    ] = None,
     device: Annotated[str | None, typer.Option(help="cuda, mps or cpu.")] = None,
     **settings: object,
 ) -> None:
     """Train a model. A run that was stopped resumes when the command is given again."""
-    recipe = _recipe(preset, settings)
+    recipe = recipe_of(preset, settings)
     examples = read_data(data, _task(task, recipe))
+    own_task = replace(examples.task, mpp=mpp or examples.task.mpp, unit=unit or examples.task.unit)
+    examples = replace(examples, task=own_task)
     from histogui.training.train import train
 
     with progress_bar() as report:
@@ -45,21 +55,6 @@ def command(
         show(card.figures)
 
 
-def _recipe(preset: str | None, settings: dict[str, object]) -> Recipe:
-    if preset is not None and preset not in PRESETS:
-        raise HistoGUIError(f"There is no preset {preset}; give one of {', '.join(PRESETS)}.")
-    base = PRESETS[preset].model_dump() if preset else {}
-    given = {name: value for name, value in settings.items() if value is not None}
-    if "smoothing" in given:  # a preset's strength belongs to its own method
-        base.pop("strength", None)
-    try:
-        return Recipe.model_validate(base | given)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        option = "".join(f"--{str(name).replace('_', '-')}: " for name in fault["loc"][:1])
-        raise HistoGUIError(f"{option}{fault['msg'].removeprefix('Value error, ')}.") from error
-
-
 def _task(name: str | None, recipe: Recipe) -> Task | None:
     if name is None or name in BUILT_IN:
         return BUILT_IN.get(name or "")
@@ -71,20 +66,3 @@ def _task(name: str | None, recipe: Recipe) -> Task | None:
             "or leave --task out for the table's columns to define a new one."
         )
     return model.card.task
-
-
-def _with_recipe_options(signature: inspect.Signature) -> inspect.Signature:
-    """Each setting of a recipe is an option, so that they are declared once."""
-    options = []
-    for name, field in Recipe.model_fields.items():
-        flags = ["--from"] if name == "start" else []
-        shown = False if field.default is None else str(field.default).lower()
-        option = typer.Option(None, *flags, help=field.description, show_default=shown)
-        kind = Recipe.__annotations__[name]
-        options.append(
-            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=option, annotation=kind)
-        )
-    return signature.replace(parameters=[*list(signature.parameters.values())[:-1], *options])
-
-
-command.__signature__ = _with_recipe_options(inspect.signature(command))  # type: ignore[attr-defined]

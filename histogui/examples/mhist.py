@@ -1,7 +1,6 @@
 """A lab's own download of MHIST: seven readers' votes on HP against SSA."""
 
 import io
-import shutil
 import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from histogui.domain.arrays import Pixels
 from histogui.domain.errors import HistoGUIError
-from histogui.domain.task import SERRATED
+from histogui.domain.task import SERRATED, Task
 from histogui.examples.example import Example, Examples, Reading, Split
 from histogui.examples.images import read_picture
 from histogui.examples.sheet import MAX_BYTES, Row, fold, read_sheet
@@ -29,11 +28,14 @@ def is_download(path: Path) -> bool:
     return path.is_file() and (path.name == _TABLE or path.suffix.lower() == ".zip")
 
 
-def read_download(path: Path) -> Examples:
+def read_download(path: Path, task: Task = SERRATED) -> Examples:
     """The published partition is kept. MHIST names no slides, so each image is its own group.
 
-    Readers are numbered per image, since only the count of votes is published.
+    Readers are numbered per image, since only the count of votes is published. Nor is the
+    scale, on which sources disagree, so the images are taken to be at the task's.
     """
+    if task.keys != SERRATED.keys:
+        raise HistoGUIError(f"{path} is MHIST, which has no labels for {task.name}; use serrated.")
     folder = path if path.is_dir() else path.parent
     whole = path.suffix.lower() == ".zip" and path.name != "images.zip"
     try:
@@ -45,12 +47,11 @@ def read_download(path: Path) -> Examples:
     if whole:
         with TemporaryDirectory() as scratch:
             table = Path(scratch) / _TABLE
-            with table.open("wb") as copy:
-                shutil.copyfileobj(io.BytesIO(found[_TABLE]()), copy)
+            table.write_bytes(found[_TABLE]())
             rows = [Row(path, r.number, r.cells) for r in read_sheet(table, [_NAME]).rows]
     else:
         rows = list(read_sheet(folder / _TABLE, [_NAME]).rows)
-    return Examples(SERRATED, tuple(_example(row, found) for row in rows))
+    return Examples(task, tuple(_example(row, found) for row in rows))
 
 
 def _files(folder: Path) -> Iterator[tuple[str, Callable[[], bytes]]]:

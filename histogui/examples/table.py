@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from histogui.domain.errors import HistoGUIError
-from histogui.domain.task import BUILT_IN, NOT_TARGET, NUCLEI, Kind, Label, Task
+from histogui.domain.task import BUILT_IN, NOT_TARGET, NUCLEI, SERRATED, Kind, Label, Task
 from histogui.examples import mhist
 from histogui.examples.example import Example, Examples, Reading, Split
 from histogui.examples.images import read_instances, read_picture
@@ -36,7 +36,7 @@ def read_table(path: Path, task: Task | None = None, labelled: bool = True) -> E
     and rows with no group share one.
     """
     if mhist.is_download(path):
-        return mhist.read_download(path)
+        return mhist.read_download(path, task or SERRATED)
     sheet = read_sheet(_locate(path), ["image"])
     if not sheet.rows:
         raise HistoGUIError(f"{sheet.path} has no rows under its header; add one per image.")

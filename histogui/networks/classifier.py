@@ -140,7 +140,7 @@ class Classifier:
     def __init__(self, model: Model, device: Device) -> None:
         self.card, self.device = model.card, device
         self.network = load_classifier(model).eval()
-        self.network.to(device.name, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        device.place(self.network)
 
     def predict(self, pictures: Pixels) -> Prediction:
         logits, strangeness = self.logits(pictures)

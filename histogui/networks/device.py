@@ -31,6 +31,9 @@ class Device:
         half = torch.float16 if self.needs_loss_scaling else torch.bfloat16
         return torch.autocast("cuda", half) if self.is_cuda else nullcontext()
 
+    def place(self, network: torch.nn.Module) -> None:
+        network.to(self.name, memory_format=torch.channels_last)  # type: ignore[call-overload]
+
     def pictures(self, stack: Pixels) -> torch.Tensor:
         """A stack of pictures as (n, 3, height, width) bytes, channels last in memory."""
         return torch.tensor(stack, device=self.name).permute(0, 3, 1, 2)

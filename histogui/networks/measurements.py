@@ -13,6 +13,7 @@ COUNT = 20
 @torch.no_grad()
 def measure(crops: Tensor) -> Tensor:
     """(n, COUNT) from (n, 3, side, side) crops in [0, 1]. None depends on the orientation."""
+    crops = crops.contiguous()  # planes, not interleaved colours, for the sums below
     inside = ((0.95 - crops.amin(dim=1)) / 0.15).clamp(0, 1)
     area = inside.sum(dim=(1, 2)) + 1
     weights = inside / area[:, None, None]
@@ -41,13 +42,14 @@ def measure(crops: Tensor) -> Tensor:
 
     core = weights * (depth < 0.3)
     body = weights * (depth < 0.7) * (inside == 1)
-    zones = torch.stack([weights, core, body], dim=1).flatten(2)
+    zones = torch.stack([zone.flatten(1) for zone in (weights, core, body)], dim=1)
     zones = zones / (zones.sum(dim=2, keepdim=True) + 1e-6)
     grey = crops.mean(dim=1)
     centred = grey - (grey.flatten(1) * zones[:, 2]).sum(dim=1)[:, None, None]
     edges = F.pad((grey[:, 2:, 1:-1] - grey[:, :-2, 1:-1]) ** 2, (1, 1, 1, 1))
     edges = edges + F.pad((grey[:, 1:-1, 2:] - grey[:, 1:-1, :-2]) ** 2, (1, 1, 1, 1))
-    maps = torch.stack([*crops.unbind(1), centred**2, centred**3, edges], dim=1).flatten(2)
+    texture = [each.flatten(1)[:, None] for each in (centred**2, centred**3, edges)]
+    maps = torch.cat([crops.flatten(2), *texture], dim=1)
     whole, middle, within = (zones @ maps.transpose(1, 2)).unbind(1)
     stain = [
         *within[:, :3].unbind(1),

@@ -20,7 +20,7 @@ class Segmenter:
         self.card, self.device = model.card, device
         self.network = load_segmenter(model).eval()
         _fold_batch_norms(self.network)
-        self.network.to(device.name, memory_format=torch.channels_last)
+        device.place(self.network)
 
     @property
     def mpp(self) -> float:

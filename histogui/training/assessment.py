@@ -56,7 +56,7 @@ def assess(
 
     sources = np.array([data.examples.items[row].source for row in scored.rows])
     overall = figures(np.arange(len(sources)))
-    several = np.unique(sources) if len(set(sources)) > 1 else []
+    several = sorted(set(sources.tolist())) if len(set(sources)) > 1 else []
     return card.model_copy(
         update={
             "figures": overall,

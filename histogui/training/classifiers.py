@@ -64,7 +64,11 @@ def train_classifier(
         final = learner.fit("All examples", everything, chosen, last_epoch=first.epochs).network
     final.reference.fit(learner.features(final, trained_on))
 
-    outcome = {"smoothing_used": str(chosen), "epochs_used": first.epochs}
+    outcome = {
+        "smoothing_used": chosen.method,
+        "strength_used": chosen.strength,
+        "epochs_used": first.epochs,
+    }
     card = card.model_copy(
         update={
             "architecture": origin.architecture,

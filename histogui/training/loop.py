@@ -9,6 +9,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from histogui.domain.errors import HistoGUIError
 from histogui.files import written_whole
 from histogui.networks.device import Device
 from histogui.networks.weights import stored_state
@@ -44,55 +45,61 @@ class Course:
     """For the parameters whose names start so."""
 
 
+@dataclass
+class _Checkpoint:
+    batch_size: int
+    scores: list[EpochScore] = field(default_factory=list)
+    kept: dict[str, Tensor] = field(default_factory=dict)
+    """The weights that the fit would end with, from epoch `kept_at`."""
+    kept_at: int = 0
+    network: dict[str, Tensor] = field(default_factory=dict)
+    optimiser: dict[str, object] = field(default_factory=dict)
+
+    def ends(self, course: Course, recipe: Recipe) -> bool:
+        done, epochs = len(self.scores), course.last_epoch or recipe.epochs
+        return done >= epochs or done - self.kept_at >= max(_PATIENCE, epochs // 3)
+
+
+torch.serialization.add_safe_globals([_Checkpoint, EpochScore])
+
+
 def fit(network: nn.Module, course: Course, run: Run) -> int:
     """Train in place, from the last checkpoint if there is one. Returns the epochs that count.
 
     The network ends in evaluation mode, with its weights rounded as they will be stored.
     """
-    network.to(run.device.name, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    run.device.place(network)
     optimiser = _optimiser(network, course, run)
-    epochs = course.last_epoch or run.recipe.epochs
     path = run.checkpoints / f"{zlib.crc32(course.name.encode()):08x}.pt"
-    state = {"scores": [], "done": 0, "batch": run.recipe.batch_size, "kept": None, "kept_at": 0}
+    state = _Checkpoint(run.recipe.batch_size)
     if path.exists():
         state = torch.load(path, "cpu", weights_only=True)
-        if "network" in state:
-            network.load_state_dict(state["network"])
-            optimiser.load_state_dict(state["optimiser"])
-    done, batch, kept, kept_at = state["done"], state["batch"], state["kept"], state["kept_at"]
-    scores = [EpochScore(*score) for score in state["scores"]]
-
-    def finished() -> bool:
-        return bool(done >= epochs or (course.stop_early and done - kept_at >= _patience(epochs)))
-
-    while not finished():
+    if state.network:
+        network.load_state_dict(state.network)
+        optimiser.load_state_dict(state.optimiser)
+    while not state.ends(course, run.recipe):
         try:
-            loss = _epoch(network, optimiser, course, run, done, batch, scores)
+            loss = _epoch(network, optimiser, course, run, state)
         except torch.OutOfMemoryError:
-            if batch <= 2:
+            if state.batch_size < 4:
                 raise
-            batch //= 2
+            state.batch_size //= 2
             continue
-        done += 1
         network.eval()
-        scores.append((course.validate() if course.validate else EpochScore())._replace(loss=loss))
-        best = min(range(done), key=lambda epoch: scores[epoch].held_out_loss)
-        if not course.stop_early or best == done - 1:
-            kept, kept_at = stored_state(network), done
-        state = {"scores": [list(s) for s in scores], "done": done, "batch": batch}
-        state |= {"kept": kept, "kept_at": kept_at}
-        if not finished():
-            state |= {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
+        score = (course.validate() if course.validate else EpochScore())._replace(loss=loss)
+        improved = all(score.held_out_loss < earlier.held_out_loss for earlier in state.scores)
+        state.scores.append(score)
+        if improved or not course.stop_early:
+            state.kept, state.kept_at = stored_state(network), len(state.scores)
+        state.network, state.optimiser = network.state_dict(), optimiser.state_dict()
+        if state.ends(course, run.recipe):
+            state.network, state.optimiser = {}, {}
         with written_whole(path) as draft:
             torch.save(state, draft)
-    network.load_state_dict(kept)
+    network.load_state_dict(state.kept)
     network.eval()
-    run.tracker.finish(course.name, scores)
-    return int(kept_at)
-
-
-def _patience(epochs: int) -> int:
-    return max(_PATIENCE, epochs // 3)
+    run.tracker.finish(course.name, state.scores)
+    return state.kept_at
 
 
 def _optimiser(network: nn.Module, course: Course, run: Run) -> torch.optim.AdamW:
@@ -119,10 +126,9 @@ def _epoch(
     optimiser: torch.optim.AdamW,
     course: Course,
     run: Run,
-    epoch: int,
-    batch: int,
-    scores: list[EpochScore],
+    state: _Checkpoint,
 ) -> float:
+    epoch, batch, scores = len(state.scores), state.batch_size, state.scores
     # Each epoch has its own seed, so a resumed run draws what an unbroken one would.
     seed = zlib.crc32(f"{run.recipe.seed}/{epoch}".encode())
     torch.manual_seed(seed)
@@ -141,4 +147,7 @@ def _epoch(
         losses.append(loss.detach())
         share = (epoch + (step + 1) / steps) / (course.last_epoch or run.recipe.epochs)
         run.tracker.advance(course.name, share, scores)
-    return float(torch.stack(losses).mean())
+    mean = float(torch.stack(losses).mean())
+    if not math.isfinite(mean):
+        raise HistoGUIError("The training diverged; start it again with a lower learning rate.")
+    return mean

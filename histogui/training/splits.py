@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -67,13 +68,15 @@ def plan(items: Sequence[Example], measurable: Bools, folds: int | None, seed: i
     if (measurable & (split == "val")).any() and folds in (None, 1):
         given = Fold(np.flatnonzero(split == "train"), np.flatnonzero(split == "val"))
         return Plan((given,), pool, test)
-    groups = {items[n].group for n in pool if measurable[n]}
-    if not groups or len({items[n].group for n in pool}) < 2:
+    pooled = [items[n] for n in pool.tolist()]
+    measuring = list(compress(pooled, measurable[pool]))
+    groups = {example.group for example in measuring}
+    if not groups or len({example.group for example in pooled}) < 2:
         return Plan((Fold(pool, pool[:0]),), pool, test)
     folds = folds or (1 if len(groups) >= _MANY_GROUPS else _FEW_FOLDS)
     parts = min(folds if folds > 1 else _HOLD_OUT_PARTS, len(groups))
-    part_of = deal([items[n] for n in pool if measurable[n]], parts, seed)
-    part = np.array([part_of.get(items[n].group, -1) for n in pool])
+    part_of = deal(measuring, parts, seed)
+    part = np.array([part_of.get(example.group, -1) for example in pooled])
     drawn = (Fold(pool[part != k], pool[part == k]) for k in range(min(folds, parts)))
     return Plan(tuple(drawn), pool, test)
 

@@ -111,7 +111,7 @@ def test_the_default_smoothing_is_chosen_against_hard_labels(tmp_path):
     ).card
     tried = {name.partition(", ")[2] for name in card.curves if name.startswith("Fold 1")}
     assert tried == {"hard labels", "smoothing at 7.5", "smoothing at 5"}
-    assert card.settings["smoothing_used"] in tried
+    assert card.settings["strength_used"] in (0, 5, 7.5)
 
 
 def test_a_confidence_method_trains_twice(tiles, tmp_path):
