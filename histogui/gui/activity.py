@@ -1,0 +1,89 @@
+"""Jobs that the reader can watch and cancel, in the status bar."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from histogui.domain.progress import Progress, Report, silent
+from histogui.gui.background import Cancel
+from histogui.gui.state import wording
+from histogui.gui.widgets import Elided, button, label, row
+from histogui.gui.workbench import Workbench
+from histogui.jobs.job import Job
+from histogui.jobs.pace import Pace
+
+T = TypeVar("T")
+_BAR_STEPS = 1000
+
+
+@dataclass(eq=False)
+class _Activity:
+    progress: Progress
+    cancel: Cancel = lambda: None
+    pace: Pace = field(default_factory=Pace)
+    seconds_left: float | None = None
+    cancelled: bool = False
+
+
+class Activities(QFrame):
+    """Shows the newest of the jobs that are running."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._background = bench.background
+        self._running: list[_Activity] = []
+        self._stage, self._left, self._bar = Elided(), label(), QProgressBar(textVisible=False)
+        self._stage.setMinimumWidth(270)
+        self._left.setMinimumWidth(140)
+        self._bar.setFixedWidth(140)
+        cancel = button("Cancel", lambda: self._cancel(self._running[-1]), "link")
+        self.setLayout(row(self._stage, self._bar, self._left, cancel, gap=0))
+        bench.window.statusBar().addPermanentWidget(self)
+        self.hide()
+
+    def run(
+        self,
+        job: Job,
+        then: Callable[[T], object],
+        *,
+        lane: str,
+        progress: Report = silent,
+        ended: Callable[[], object] = lambda: None,
+    ) -> Cancel:
+        """As `Background.run`, with a bar, the time left and a Cancel button."""
+        activity = _Activity(Progress(job.title, 0, 0))
+
+        def step(latest: Progress) -> None:
+            activity.progress = latest
+            activity.seconds_left = activity.pace.seconds_left(latest, time.monotonic())
+            self._show()
+            progress(latest)
+
+        def end() -> None:
+            self._running.remove(activity)
+            self._show()
+            ended()
+
+        activity.cancel = self._background.run(job, then, lane=lane, progress=step, ended=end)
+        self._running.append(activity)
+        self._show()
+        return lambda: self._cancel(activity)
+
+    def _cancel(self, activity: _Activity) -> None:
+        activity.cancelled = True
+        activity.cancel()
+        self._show()
+
+    def _show(self) -> None:
+        self.setVisible(bool(self._running))
+        if self._running:
+            *others, newest = self._running
+            progress, left = newest.progress, newest.seconds_left
+            self._stage.setText(f"(+{len(others)}) " * bool(others) + progress.stage)
+            self._bar.setRange(0, _BAR_STEPS if progress.total else 0)
+            self._bar.setValue(_BAR_STEPS * progress.done // max(1, progress.total))
+            timing = "" if left is None else wording.time_left(left)
+            self._left.setText("stopping…" if newest.cancelled else timing)

@@ -1,0 +1,67 @@
+"""Starting and stopping analyses. One goes on while the reader turns to another slide."""
+
+from dataclasses import replace
+from functools import partial
+
+from histogui.domain.errors import HistoGUIError
+from histogui.domain.region import Region
+from histogui.gui.activity import Activities
+from histogui.gui.analysis.feed import ResultsFeed, request_in
+from histogui.gui.analysis.scale import ask_scale
+from histogui.gui.background import QUICK, Cancel
+from histogui.gui.state.observable import Value, derived
+from histogui.gui.workbench import Workbench
+from histogui.jobs.job import Job
+from histogui.slides import ScaleNeeded
+
+_QUICK_MM2 = 1.5
+"""More than this would keep heatmaps waiting, and gets a worker of its own."""
+
+
+class Analyses:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench, self._session = bench, bench.session
+        self._running = Value[dict[str, Cancel]]({})
+        """By the slide's fingerprint."""
+        self.busy = derived(lambda: bool(self._run_here()), self._running, self._session.slide)
+        """Whether the slide in view is being analysed."""
+
+    def start(self, region: Region | None) -> None:
+        """Analyse a region of the slide in view, or with None all of it."""
+        slide = self._session.slide.value
+        if slide is None or self.busy.value:
+            return
+        try:
+            whole = request_in(self._session)
+        except ScaleNeeded:
+            ask_scale(self._bench, then=partial(self.start, region))
+            return
+        except HistoGUIError as error:
+            self._bench.fail(error)
+            return
+        request = replace(whole, region=region, first=self._session.camera.value.region)
+        bounds = slide.info.bounds
+        mm2 = ((region or bounds).intersection(bounds) or bounds).area * (request.mpp / 1000) ** 2
+        title = f"The analysis of {request.slide.name}"
+        feed = self._bench.part(ResultsFeed)
+
+        def ended() -> None:
+            feed.refresh(at_once=True)
+            self._running.set({k: v for k, v in self._running.value.items() if v is not cancel})
+
+        cancel = self._bench.part(Activities).run(
+            Job(title, "histogui.analysis.run:analyse", {"request": request}),
+            lambda _: None,
+            lane=QUICK if mm2 <= _QUICK_MM2 else "analysis",
+            progress=lambda _: feed.refresh(),
+            ended=ended,
+        )
+        self._running.set(self._running.value | {request.fingerprint: cancel})
+
+    def cancel(self) -> None:
+        if cancel := self._run_here():
+            cancel()
+
+    def _run_here(self) -> Cancel | None:
+        slide = self._session.slide.value
+        return self._running.value.get(slide.info.fingerprint) if slide else None

@@ -1,0 +1,58 @@
+"""Starting the window, and running it until it closes."""
+
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from histogui.gui.assembly import FIRST_SCREEN, THE_REST, plug_in
+from histogui.gui.home import TRY_SAMPLE
+from histogui.gui.single_launch import hand_over, listen
+from histogui.gui.workbench import Workbench
+
+_SWITCH_INTERVAL_S = 0.0005
+
+
+def run(paths: Sequence[Path], *, sample: bool = False) -> int:
+    """Show the window on slides or on the sample, or hand them to the one that is open."""
+    application = QApplication.instance() or QApplication(["histogui"])
+    application.setApplicationName("HistoGUI")
+    if hand_over(paths, sample):
+        return 0
+    # Each call into Qt gives up the interpreter's lock; by default a busy thread keeps it for 5 ms.
+    sys.setswitchinterval(_SWITCH_INTERVAL_S)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would not notice Ctrl+C
+
+    def begin(bench: Workbench) -> None:
+        listen(bench.window, lambda paths, sample: _serve(bench, paths, sample))
+        _serve(bench, paths, sample)
+
+    bench = launch(begin)
+    sys.excepthook = lambda _kind, error, _trace: bench.fail(error)
+    try:
+        return application.exec()
+    finally:
+        bench.close()
+
+
+def launch(ready: Callable[[Workbench], object]) -> Workbench:
+    """Show the first screen; once it is painted, plug in the other features and call `ready`."""
+    bench = Workbench()
+
+    def finish() -> None:
+        plug_in(bench, THE_REST)
+        ready(bench)
+
+    plug_in(bench, FIRST_SCREEN)
+    bench.window.painted.on_change(lambda: bench.background.post(finish))
+    bench.window.show()
+    return bench
+
+
+def _serve(bench: Workbench, paths: Sequence[Path], sample: bool) -> None:
+    if sample:
+        bench.actions[TRY_SAMPLE].trigger()
+    elif paths:
+        bench.session.asked_to_open.emit(paths)

@@ -1,0 +1,29 @@
+"""The features of the window, in the order in which their menus, tabs and panels appear.
+
+To add one, give its module a `plug_in(workbench)` and name it here.
+"""
+
+from collections.abc import Iterable
+from importlib import import_module
+
+from histogui.gui.workbench import Workbench
+
+FIRST_SCREEN = ("appearance", "home")
+"""Plugged in before the window shows, so they import nothing but Qt."""
+
+THE_REST = (
+    "library",
+    "viewer",
+    "analysis",
+    "detections",
+    "summary",
+    "gallery",
+    "inspector",
+    "sample",
+    "help",
+)
+
+
+def plug_in(bench: Workbench, features: Iterable[str]) -> None:
+    for name in features:
+        import_module(f"histogui.gui.{name}").plug_in(bench)

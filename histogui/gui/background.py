@@ -1,0 +1,130 @@
+"""The one way off the UI thread and back, and the one route for what goes wrong there."""
+
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar, cast
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from histogui.domain.errors import Cancelled
+from histogui.domain.progress import Report, silent
+from histogui.gui.state.observable import Event
+from histogui.jobs.job import Job
+from histogui.jobs.lane import Lane
+
+T = TypeVar("T")
+Cancel = Callable[[], object]
+
+QUICK = "quick"
+"""The lane whose worker stays warm, for what the reader is waiting on."""
+
+
+def _ignore(result: object) -> None: ...
+
+
+class Background(QObject):
+    """Each request calls `then` with its result on the UI thread, or else emits `failed`.
+
+    `ended` is called last, however it went. A request with a `topic` cancels the one before it
+    on that topic, whose result or failure is dropped.
+    """
+
+    _posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.failed = Event[BaseException]()
+        self._readers = ThreadPoolExecutor(4, "read")
+        self._writer = ThreadPoolExecutor(1, "write")
+        self._lanes: dict[str, Lane] = {}
+        self._latest: dict[Hashable, tuple[object, Cancel]] = {}
+        self._closed = False
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def read(
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], object] = _ignore,
+        *,
+        topic: Hashable = None,
+        ended: Callable[[], object] | None = None,
+    ) -> None:
+        """Do `work` in any of a few threads."""
+        if not self._closed:
+            future = self._readers.submit(work)
+            self._await(future, future.cancel, then, topic, ended)
+
+    def write(self, work: Callable[[], T], then: Callable[[T], object] = _ignore) -> None:
+        """Do `work` in the one thread that keeps order. It is done even if the window closes."""
+        if not self._closed:
+            future = self._writer.submit(work)
+            self._await(future, future.cancel, then, None, None)
+
+    def run(
+        self,
+        job: Job,
+        then: Callable[[T], object] = _ignore,
+        *,
+        lane: str = QUICK,
+        progress: Report = silent,
+        topic: Hashable = None,
+        ended: Callable[[], object] | None = None,
+    ) -> Cancel:
+        """Run `job` in the worker process of the named lane, after the jobs already there."""
+        if lane not in self._lanes:
+            self._lanes[lane] = Lane(warm=lane == QUICK)
+        ticket = self._lanes[lane].submit(job, lambda step: self.post(partial(progress, step)))
+        self._await(cast(Future[T], ticket.outcome), ticket.cancel, then, topic, ended)
+        return ticket.cancel
+
+    def drop(self, topic: Hashable) -> None:
+        """Cancel the request on that topic, if there is one."""
+        if stale := self._latest.pop(topic, None):
+            stale[1]()
+
+    def post(self, call: Callable[[], object]) -> None:
+        """From any thread, have the UI thread make `call` soon."""
+        self._posted.emit(call)
+
+    def close(self) -> None:
+        self._closed = True
+        for lane in self._lanes.values():
+            lane.close()
+        self._readers.shutdown(cancel_futures=True)
+        self._writer.shutdown()
+
+    def _await(
+        self,
+        future: Future[T],
+        cancel: Cancel,
+        then: Callable[[T], object],
+        topic: Hashable,
+        ended: Callable[[], object] | None,
+    ) -> None:
+        if topic is not None:
+            self.drop(topic)
+            self._latest[topic] = future, cancel
+
+        def finish() -> None:
+            wanted = topic is None or self._latest.get(topic, (None,))[0] is future
+            try:
+                if wanted:
+                    self._latest.pop(topic, None)
+                    self._hand_over(future, then)
+            finally:
+                if ended:
+                    ended()
+
+        future.add_done_callback(lambda _: self.post(finish))
+
+    def _hand_over(self, future: Future[T], then: Callable[[T], object]) -> None:
+        error = future.exception()
+        if error is None:
+            then(future.result())
+        elif not isinstance(error, Cancelled):
+            self.failed.emit(error)
+
+    def _deliver(self, call: Callable[[], object]) -> None:
+        if not self._closed:
+            call()

@@ -1,0 +1,95 @@
+"""What the gallery holds, and moving through it. No widgets."""
+
+from dataclasses import replace
+
+from histogui.gui.background import Background
+from histogui.gui.state.item import Item
+from histogui.gui.state.lineup import BY_PLACE, OVERALL, Lineup, Order, line_up, orders
+from histogui.gui.state.observable import Event, Value, derived
+from histogui.gui.state.session import Session
+
+_READING_MAGNIFICATION = 40
+
+
+class GalleryItems:
+    def __init__(self, session: Session, background: Background) -> None:
+        self._session, self._background = session, background
+        self._added = Value[tuple[Order, ...]](())
+        self.orders = derived(self._orders, session.card, session.model_shown, self._added)
+        self.order = Value(OVERALL)
+        self.having = Value[frozenset[str]](frozenset())
+        """Only items in which the model calls all these labels are shown."""
+        self.lineup = Value(Lineup())
+        self.rearranged = Event[None]()
+        self._afresh = True
+        self._anchor = 0
+        session.card.on_change(self._start_afresh)
+        session.model_shown.on_change(self._start_afresh)
+        self.order.on_change(self._follow_order)
+        self.having.on_change(self.arrange)
+        session.results.on_change(self._line_up)
+
+    def add_order(self, order: Order) -> None:
+        self._added.set((*self._added.value, order))
+
+    def arrange(self) -> None:
+        """Put every item in its place. Until this is called, new results only join the end."""
+        self._afresh = True
+        self._line_up()
+
+    def step(self, places: int, *, extend: bool = False) -> None:
+        place = self.lineup.value.place_of(self._session.current.value)
+        self.choose(0 if place is None else place + places, extend=extend)
+
+    def choose(self, place: int, *, extend: bool = False) -> None:
+        """Select the item at a place, or all from the last one chosen, and go there."""
+        lineup = self.lineup.value
+        if len(lineup):
+            place = min(max(place, 0), len(lineup) - 1)
+            self._anchor = self._anchor if extend else place
+            self._session.selection.set(lineup.span(self._anchor, place))
+            self._visit(Item.of(self._session.results.value, self._session.current.value))
+
+    def _visit(self, item: Item | None) -> None:
+        if item is None:
+            return
+        camera, mpp = self._session.camera.value, item.results.request.mpp
+        if item.results.card.task.unit == "tile":
+            camera = camera.fitting(item.close_up(2.5))
+        else:
+            closest = max(camera.zoom, camera.at_magnification(_READING_MAGNIFICATION, mpp).zoom)
+            camera = replace(camera, zoom=closest).centred_on(*item.centre)
+        self._session.look(camera)
+
+    def _orders(self) -> list[Order]:
+        card, shown = self._session.card.value, self._session.model_shown.value
+        every = [*orders(card), *self._added.value] if card else []
+        return [order for order in every if shown or not order.from_model]
+
+    def _start_afresh(self) -> None:
+        self.lineup.set(Lineup())
+        self.having.set(frozenset())
+        offered, order = self.orders.value, self.order.value
+        if offered and (order not in offered or order == BY_PLACE):
+            self.order.set(offered[0])
+        self.arrange()
+
+    def _follow_order(self) -> None:
+        self._session.feature.set(self.order.value.feature)
+        self.arrange()
+
+    def _line_up(self) -> None:
+        results, order, having = self._session.results.value, self.order.value, self.having.value
+        if results is None or order not in self.orders.value:
+            self._background.drop(self)
+            return
+        held = Lineup() if self._afresh else self.lineup.value
+
+        def show(lineup: Lineup) -> None:
+            afresh, self._afresh = self._afresh, False
+            self.lineup.set(lineup)
+            if afresh:
+                self._anchor = 0
+                self.rearranged.emit(None)
+
+        self._background.read(lambda: line_up(results, order, having, held), show, topic=self)

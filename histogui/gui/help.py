@@ -1,0 +1,56 @@
+"""The list of shortcuts, the version, and Quit."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QGridLayout, QMessageBox
+
+from histogui import __version__
+from histogui.gui.shell.actions import MENUS, Action, Shortcut
+from histogui.gui.theme import logo
+from histogui.gui.widgets import button, column, frame, label, row, scrolling
+from histogui.gui.workbench import Workbench
+
+
+def plug_in(bench: Workbench) -> None:
+    bench.actions.add("File", Action("Quit", bench.window.close, ("Ctrl+Q",)))
+    bench.actions.add(
+        "Help",
+        Action("Keyboard shortcuts", lambda: ShortcutList(bench).open(), ("F1",)),
+        Action("About HistoGUI", lambda: _about(bench)),
+    )
+
+
+class ShortcutList(QDialog):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench.window)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Keyboard shortcuts")
+        shortcuts, halves, placed = bench.actions.shortcuts, (column(gap=18), column(gap=18)), 0
+        for menu in MENUS:
+            if group := [shortcut for shortcut in shortcuts if shortcut.menu == menu]:
+                halves[placed >= len(shortcuts) / 2].addLayout(_section(menu, group))
+                placed += len(group)
+        for half in halves:
+            half.addStretch()
+        close = row(None, button("Close", self.accept, "primary"))
+        self.setLayout(column(scrolling(frame(row(*halves, gap=32))), close, margin=20))
+        self.resize(820, 620)
+
+
+def _section(menu: str, shortcuts: list[Shortcut]) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setSpacing(4)
+    grid.addWidget(label(menu.upper(), "heading"), 0, 0)
+    for line, shortcut in enumerate(shortcuts, 1):
+        grid.addWidget(label(shortcut.effect), line, 0)
+        grid.addWidget(label(shortcut.keys, "key"), line, 1, Qt.AlignmentFlag.AlignRight)
+    return grid
+
+
+def _about(bench: Workbench) -> None:
+    box = QMessageBox(bench.window)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setWindowTitle("About HistoGUI")
+    box.setIconPixmap(logo().pixmap(56, 56))
+    box.setText(f"HistoGUI {__version__}")
+    box.setInformativeText("Slides, results and votes stay on this workstation.")
+    box.open()

@@ -1,0 +1,100 @@
+"""The inspector, top to bottom."""
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from histogui.gui.inspector.inspection import Inspection
+from histogui.gui.inspector.labels import LabelRows
+from histogui.gui.inspector.views import Views
+from histogui.gui.state import wording
+from histogui.gui.state.item import Item
+from histogui.gui.state.observable import follow
+from histogui.gui.widgets import column, frame, hint, label, row, scrolling, styled, tooltip
+from histogui.gui.workbench import Workbench
+from histogui.results.ranking import MEASUREMENTS
+
+_SHORT_TITLES = {
+    "area_um2": "Area µm²",
+    "major_um": "Long µm",
+    "minor_um": "Short µm",
+    "circularity": "Circularity",
+    "nearest_um": "Nearest µm",
+}
+
+
+class Inspector(QFrame):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._session = session = bench.session
+        self.inspection = inspection = Inspection(session, bench.background)
+        self.views, self.labels = Views(bench, inspection), LabelRows(session, inspection)
+        self._title, self._place = label(role="heading"), label(role="small")
+        self._caution, self._version = (
+            label(role="caution", wrap=True),
+            label(role="small", wrap=True),
+        )
+        self._numbers = {name: label(role="value") for name in MEASUREMENTS}
+        self._measurements = frame(row(*map(self._measurement, MEASUREMENTS), gap=4))
+        self._added = column()
+        self._measurements.setContentsMargins(6, 4, 0, 4)
+        details = column(
+            row(self._title, None, self._place),
+            self.views,
+            self.labels,
+            self._added,
+            self._measurements,
+            self._caution,
+            self._version,
+            None,
+            margin=12,
+        )
+        self._details, self._empty = scrolling(frame(details)), hint()
+        styled(self, "panel").setLayout(column(self._details, self._empty, gap=0))
+        self.setMinimumWidth(320)
+        follow(
+            self._describe, inspection.item, session.model_shown, session.selection, session.card
+        )
+        inspection.measurements.watch(self._show_measurements)
+
+    def add_section(self, section: QWidget) -> None:
+        """Add a widget under the labels."""
+        self._added.addWidget(section)
+
+    def _measurement(self, name: str) -> QWidget:
+        part = frame(column(self._numbers[name], label(_SHORT_TITLES[name], "small"), gap=0))
+        part.setToolTip(MEASUREMENTS[name])
+        return part
+
+    def _show_measurements(self, values: dict[str, float]) -> None:
+        for name, number in self._numbers.items():
+            number.setText(wording.measured(values[name]) if values else "")
+
+    def _describe(self) -> None:
+        item, card = self.inspection.item.value, self._session.card.value
+        self._details.setVisible(item is not None)
+        self._empty.setVisible(item is None)
+        if item is None:
+            unit = card.task.unit if card else ""
+            self._empty.setText(
+                f"Click a {unit} in the gallery or on the slide, or press Enter for the first."
+                if card
+                else "After analysis, what you select is shown here, with the model’s reasons."
+            )
+            return
+        card, others = item.results.card, len(self._session.selection.value) - 1
+        x, y = item.centre
+        self._title.setText(card.task.unit.upper() + f"  AND {others:,} MORE" * bool(others))
+        self._place.setText(f"x {x:,.0f}   y {y:,.0f}")
+        self._measurements.setVisible(card.task.unit == "nucleus")
+        self._caution.setText(self._caveat(item))
+        self._caution.setVisible(bool(self._caution.text()))
+        styled(self._caution, "small" if card.checked_locally else "caution")
+        self._version.setText(f"Model {card.version}")
+        self._version.setToolTip(tooltip("\n".join(card.limits)) if card.limits else "")
+
+    def _caveat(self, item: Item) -> str:
+        card = item.results.card
+        if not (card.task.labels and self._session.model_shown.value):
+            return ""
+        if item.results.unfamiliar[item.row]:
+            return "No call: this region is unlike the material that the model learnt from."
+        return wording.calibration(card)

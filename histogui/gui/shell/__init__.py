@@ -1,0 +1,1 @@
+"""The frame that features plug into: the window, its actions and its messages."""

@@ -1,0 +1,88 @@
+"""The slide in view, what was found on it, and what the reader is looking at."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from histogui.domain.region import Region
+from histogui.gui.state.camera import Camera
+from histogui.gui.state.observable import Event, Value, derived
+
+if TYPE_CHECKING:  # the first screen is up before any of these is imported
+    from histogui.catalog.model import Model
+    from histogui.results.reader import Results
+    from histogui.slides import Slide
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that the reader must know of the slide, perhaps with a button."""
+
+    text: str
+    remedy: str = ""
+    run: Callable[[], object] | None = None
+
+
+class Session:
+    def __init__(self) -> None:
+        self.asked_to_open = Event[Sequence[Path]]()
+        self.slide: Value[Slide | None] = Value(None)
+        self.has_slide = derived(lambda: self.slide.value is not None, self.slide)
+        self.entered_mpp = Value[float | None](None)
+        self.mpp = derived(self._mpp, self.slide, self.entered_mpp)
+        self.colour_managed = Value(True)
+        self.notices = Value[dict[str, Notice]]({})
+        self.camera = Value(Camera())
+        self.marked = Value[Region | None](None)
+        """The rectangle to analyse."""
+        self.models: Value[tuple[Model, ...]] = Value(())
+        """Those to choose from."""
+        self.model: Value[Model | None] = Value(None)
+        self.results: Value[Results | None] = Value(None)
+        self.card = derived(lambda: r.card if (r := self.results.value) else None, self.results)
+        """Of the model that the results are from."""
+        self.model_shown = Value(True)
+        """While False, no probability, call, colour, heatmap or order of the model's is shown."""
+        self.detections_shown = Value(True)
+        self.feature = Value[str | None](None)
+        """The label or measurement that colours the outlines; None for the overall ranking."""
+        self.selection = Value[tuple[int, ...]](())
+        """Ids of items in `results`."""
+        self.current = derived(lambda: next(reversed(self.selection.value), None), self.selection)
+        """The item that was selected last."""
+        self.card.on_change(lambda: self.feature.set(None))
+        self.model_shown.on_change(lambda: self.feature.set(None))
+
+    def show(self, slide: Slide | None, entered_mpp: float | None = None) -> None:
+        """Turn to another slide, leaving nothing of the last one."""
+        self.slide.set(None)
+        self.forget_results()
+        self.marked.set(None)
+        self.notices.set({})
+        self.entered_mpp.set(entered_mpp)
+        self.slide.set(slide)
+
+    def forget_results(self) -> None:
+        self.selection.set(())
+        self.results.set(None)
+
+    def toggle(self, item_id: int) -> None:
+        """Add an item to the selection, or take it out."""
+        others = tuple(other for other in self.selection.value if other != item_id)
+        self.selection.set(others if item_id in self.selection.value else (*others, item_id))
+
+    def look(self, camera: Camera) -> None:
+        if slide := self.slide.value:
+            self.camera.set(camera.within(slide.info.bounds))
+
+    def notify(self, topic: str, notice: Notice | None) -> None:
+        """Set, or with None withdraw, the notice on a topic."""
+        notices = self.notices.value | {topic: notice}
+        self.notices.set({topic: notice for topic, notice in notices.items() if notice})
+
+    def _mpp(self) -> float | None:
+        slide = self.slide.value
+        return (self.entered_mpp.value or slide.info.mpp) if slide else None

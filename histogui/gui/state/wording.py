@@ -1,0 +1,67 @@
+"""Numbers and model cards, in a pathologist's words."""
+
+import math
+from typing import TYPE_CHECKING
+
+from histogui.domain.task import Label
+
+if TYPE_CHECKING:
+    from histogui.catalog.card import ModelCard
+
+NOT_VALIDATED = "not validated"
+
+
+def percent(probability: float) -> str:
+    """Never 0% or 100%, which no model knows."""
+    return "<1%" if probability < 0.01 else ">99%" if probability > 0.99 else f"{probability:.0%}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def items(count: int, card: "ModelCard") -> str:
+    """Not "follicular cells": the segmenter finds white cells too."""
+    return counted(count, "tile" if card.task.unit == "tile" else "nucleated cell")
+
+
+def measured(value: float) -> str:
+    if math.isnan(value):
+        return "–"
+    return f"{value:.{0 if value >= 100 else 1 if value > 1 else 2}f}"
+
+
+def length(um: float) -> str:
+    return f"{um / 1000:g} mm" if um >= 1000 else f"{um:g} µm"
+
+
+def area(mm2: float) -> str:
+    return f"{mm2:,.1f} mm²" if mm2 >= 10 else f"{mm2:.2g} mm²"
+
+
+def time_left(seconds: float) -> str:
+    if seconds < 55:
+        return f"about {max(5, 5 * round(seconds / 5))} s left"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"about {hours} h {minutes} min left" if hours else f"about {minutes} min left"
+
+
+def titled(label: Label, card: "ModelCard") -> str:
+    return f"{label.title} ({NOT_VALIDATED})" if label.key in card.not_validated else label.title
+
+
+def calibration(card: "ModelCard") -> str:
+    """On what the probabilities were made to mean what they say."""
+    if card.calibration is None:
+        return "Not calibrated, and not checked on your material: read the numbers as an order."
+    material = card.calibration.material
+    noun = ("tile", "tiles") if card.task.unit == "tile" else ("nucleus", "nuclei")
+    examples = counted(material.items, *noun)
+    if material.same_slides:
+        measured = f"Calibrated on {examples} from the same slides that it learnt from"
+    else:
+        measured = f"Calibrated on {examples} from {material.groups:,} unseen cases or fields"
+    if card.checked_locally:
+        return f"{measured} of your own material."
+    stain = f" ({card.stain})" if card.stain else ""
+    return f"{measured}{stain}; not checked on your material."

@@ -1,0 +1,128 @@
+"""The slide in counts, each with its denominator, and how much of it was looked at."""
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from histogui.catalog.card import ModelCard
+from histogui.gui.meter import Meter
+from histogui.gui.review import ReviewPage
+from histogui.gui.state import wording
+from histogui.gui.state.observable import Value, follow
+from histogui.gui.state.session import Notice
+from histogui.gui.widgets import (
+    Elided,
+    column,
+    frame,
+    label,
+    refill,
+    row,
+    scrolling,
+    styled,
+    tooltip,
+)
+from histogui.gui.workbench import Workbench
+from histogui.results.area import Status
+from histogui.results.reader import Results
+from histogui.results.summary import Summary, Tally, summarise
+
+_UNFAMILIAR = "unlike the material that this model learnt from, so it makes no call there."
+
+
+def plug_in(bench: Workbench) -> None:
+    bench.part(ReviewPage).add("left", bench.part(SummaryPanel), stretch=5)
+
+
+class SummaryPanel(QFrame):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._session, self._background = bench.session, bench.background
+        self.summary = Value[Summary | None](None)
+        self._counts = column(gap=12)
+        self._sections = column(label("SUMMARY", "heading"), self._counts, None, margin=(14, 12))
+        styled(self, "panel").setLayout(column(scrolling(frame(self._sections))))
+        self.setMinimumWidth(200)
+        self._session.results.watch(self._count)
+        follow(self._show, self.summary, self._session.model_shown)
+
+    def add_section(self, section: QWidget) -> None:
+        self._sections.insertWidget(self._sections.count() - 1, section)
+
+    def _count(self, results: Results | None) -> None:
+        if results:
+            self._background.read(lambda: summarise(results), self.summary.set, topic=self)
+        else:
+            self._background.drop(self)
+            self.summary.set(None)
+
+    def _show(self) -> None:
+        summary, card = self.summary.value, self._session.card.value
+        shown = self._session.model_shown.value
+        self._session.notify("unfamiliar", _unfamiliar(summary) if summary and shown else None)
+        if summary and card:
+            refill(self._counts, *_sections(summary, card, shown))
+        else:
+            refill(self._counts, label("This slide has not been analysed.", "muted", wrap=True))
+
+
+def _unfamiliar(summary: Summary) -> Notice | None:
+    if summary.assessed == summary.count:
+        return None
+    return Notice(f"{'Part of this slide' if summary.assessed else 'This slide'} is {_UNFAMILIAR}")
+
+
+def _sections(summary: Summary, card: ModelCard, model_shown: bool) -> list[QWidget]:
+    nuclei = summary.nuclei
+    if not model_shown:
+        count = summary.count + (nuclei.not_target if nuclei else 0)
+        return [_headline(count, card), label("The model’s opinion is hidden.", "muted", wrap=True)]
+    sections = [_headline(summary.count, card)]
+    if nuclei:
+        groups = wording.counted(nuclei.groups, "group")
+        kinds = [
+            (f"In {groups}", f"{nuclei.grouped.count:,}"),
+            ("Loose", f"{nuclei.loose.count:,}"),
+        ]
+        if nuclei.not_target:
+            kinds.append(("Set aside as not target cells", f"{nuclei.not_target:,}"))
+        sections.append(_table(kinds))
+    sections.append(_table(_areas(summary)))
+    tallies = {"IN GROUPS": nuclei.grouped, "LOOSE": nuclei.loose} if nuclei else {"TILES": summary}
+    sections += [_calls(title, tally, card) for title, tally in tallies.items() if tally.calls]
+    if summary.calls and card.not_validated:
+        titles = ", ".join(x.title for x in card.task.labels if x.key in card.not_validated)
+        sections.append(label(f"Not validated, so not counted: {titles}.", "small", wrap=True))
+    return sections
+
+
+def _headline(count: int, card: ModelCard) -> QWidget:
+    number, _, noun = wording.items(count, card).partition(" ")
+    return frame(column(label(number, "figure"), label(noun, "muted"), gap=0))
+
+
+def _areas(summary: Summary) -> list[tuple[str, str]]:
+    areas = {"Examined": summary.examined_mm2, "Bare glass": summary.glass_mm2}
+    for reason, mm2 in summary.not_examined_mm2.items():
+        pending = reason == Status.NOT_ANALYSED
+        areas["Not analysed (hatched)" if pending else f"Not examined: {reason}"] = mm2
+    return [(title, wording.area(mm2)) for title, mm2 in areas.items() if mm2]
+
+
+def _table(lines: list[tuple[str, str]]) -> QWidget:
+    return frame(column(*(_line(title, value) for title, value in lines), gap=3))
+
+
+def _line(title: str, value: str) -> QWidget:
+    layout = row(Elided(title, "body"), label(value, "value"), gap=4)
+    layout.setStretch(0, 1)
+    line = frame(layout)
+    line.setToolTip(tooltip(f"{title}: {value}"))
+    return line
+
+
+def _calls(heading: str, tally: Tally, card: ModelCard) -> QWidget:
+    layout = column(label(heading, "heading"), gap=5)
+    for counted in (x for x in card.task.labels if x.key in tally.calls):
+        count, meter = tally.calls[counted.key], Meter(height=3)
+        meter.show_share(count / tally.assessed)
+        line = _line(counted.title, f"{count:,} of {tally.assessed:,}")
+        layout.addLayout(column(line, meter, gap=1))
+    return frame(layout)

@@ -1,0 +1,211 @@
+"""The widget that paints the slide and hands the mouse to the tool in use."""
+
+from bisect import insort
+from dataclasses import replace
+from enum import Enum
+
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+
+from histogui.gui.pictures import to_image
+from histogui.gui.review import ReviewPage
+from histogui.gui.shell.actions import Action
+from histogui.gui.state.observable import Changing, Event, Value, derived
+from histogui.gui.theme import colour
+from histogui.gui.viewer.layer import TileLayer
+from histogui.gui.viewer.parts import Overlay, Pointer, Tool
+from histogui.gui.widgets import column
+from histogui.gui.workbench import Workbench
+
+_Align, _Key = Qt.AlignmentFlag, Qt.Key
+_ARROWS = {
+    _Key.Key_Left: (1, 0),
+    _Key.Key_Right: (-1, 0),
+    _Key.Key_Up: (0, 1),
+    _Key.Key_Down: (0, -1),
+}
+_ZOOM_PER_NOTCH = 1.25
+
+
+class Corner(Enum):
+    TOP_LEFT = _Align.AlignTop | _Align.AlignLeft
+    TOP_RIGHT = _Align.AlignTop | _Align.AlignRight
+    BOTTOM_LEFT = _Align.AlignBottom | _Align.AlignLeft
+    BOTTOM_RIGHT = _Align.AlignBottom | _Align.AlignRight
+
+
+class Viewer(QWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench, self._session = bench, bench.session
+        self.tool = Value(Tool())
+        self.clicked = Event[Pointer]()
+        """A click that the move tool did not take for a drag."""
+        self.pointer = Value[Pointer | None](None)
+        self.picture = TileLayer(bench.background, self.update, photograph=True)
+        self._tools: list[Tool] = []
+        self._overlays: list[tuple[int, Overlay]] = []
+        self._grip: QPointF | None = None
+        self._space_held = False
+        self._fitted = self._session.camera.value
+        self._corners = {corner: column(gap=6) for corner in Corner}
+
+        grid = QGridLayout(self)
+        grid.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        for index, (corner, stack) in enumerate(self._corners.items()):
+            grid.addLayout(stack, *divmod(index, 2), corner.value)
+        grid.setColumnStretch(0, 1)
+        self.setMinimumSize(360, 200)
+        self.setAccessibleName("Slide")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self._session.camera.on_change(self.update)
+        self._session.colour_managed.on_change(self._load)
+        self._session.slide.on_change(self._begin)
+        self.tool.on_change(self._abandon)
+
+    def add_tool(self, tool: Tool, title: str, key: str, icon: str) -> None:
+        """Offer a tool in the menu and toolbar. The first is in hand at the start."""
+        self._tools.append(tool)
+        if len(self._tools) == 1:
+            self.tool.set(tool)
+        in_hand = derived(lambda: self.tool.value is tool, self.tool)
+        active, keys = self._bench.part(ReviewPage).active, (key,) if key else ()
+        action = Action(title, lambda: self.tool.set(tool), keys, active, in_hand, icon)
+        self._bench.actions.add("Tools", action, separate=False)
+
+    def add_overlay(self, overlay: Overlay, *sources: Changing, height: int = 5) -> None:
+        """It is repainted when a source changes, above those of lesser `height` (0 to 9)."""
+        insort(self._overlays, (height, overlay), key=lambda entry: entry[0])
+        for source in sources:
+            source.on_change(self.update)
+
+    def add_widget(self, widget: QWidget, corner: Corner) -> None:
+        """Float a widget over the slide, further in than those already in that corner."""
+        widget.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        widget.setCursor(Qt.CursorShape.ArrowCursor)
+        place = 0 if corner.value & _Align.AlignBottom else -1
+        self._corners[corner].insertWidget(place, widget, 0, corner.value)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), colour("stage"))
+            if slide := self._session.slide.value:
+                camera, hints = self._session.camera.value, QPainter.RenderHint
+                painter.setRenderHints(hints.SmoothPixmapTransform | hints.Antialiasing)
+                self.picture.paint(painter, camera, slide.info.bounds)
+                for overlay in (*(overlay for _, overlay in self._overlays), self.tool.value):
+                    painter.save()
+                    overlay.paint(painter, camera)
+                    painter.restore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        camera = self._session.camera
+        untouched = camera.value == self._fitted
+        camera.set(replace(camera.value, width=self.width(), height=self.height()))
+        if untouched:
+            self._fit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if slide := self._session.slide.value:
+            factor, at = _ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), event.position()
+            camera = self._session.camera.value
+            self._session.look(camera.zoomed(factor, at.x(), at.y(), slide.info.bounds))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.MiddleButton or self._space_held:
+            self._grip = event.position()
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self.tool.value.press(self._pointer(event))
+            self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and not self._space_held:
+            self.tool.value.double_click(self._pointer(event))
+            self.update()
+        else:
+            self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip is not None:
+            moved, self._grip = event.position() - self._grip, event.position()
+            self._session.look(self._session.camera.value.dragged(moved.x(), moved.y()))
+        else:
+            self.tool.value.move(self._pointer(event))
+            if self.tool.value is not self._tools[0]:
+                self.update()
+        self.pointer.set(self._pointer(event))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._grip is not None:
+            self._grip = None
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self.tool.value.release(self._pointer(event))
+            self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointer.set(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.tool.value.key(event):
+            self.update()
+        elif event.key() == _Key.Key_Space:
+            self._hold_space(True)
+        elif event.key() == _Key.Key_Escape:
+            self._session.marked.set(None)
+            self._abandon()
+        elif event.key() in _ARROWS:
+            dx, dy = _ARROWS[_Key(event.key())]
+            camera = self._session.camera.value
+            self._session.look(camera.dragged(dx * camera.width / 4, dy * camera.height / 4))
+        else:
+            event.ignore()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == _Key.Key_Space and not event.isAutoRepeat():
+            self._hold_space(False)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._hold_space(False)
+
+    def _hold_space(self, held: bool) -> None:
+        self._space_held = held
+        self.setCursor(Qt.CursorShape.OpenHandCursor if held else self.tool.value.cursor)
+
+    def _pointer(self, event: QMouseEvent) -> Pointer:
+        at = event.position()
+        return Pointer(*self._session.camera.value.to_slide(at.x(), at.y()), event.modifiers())
+
+    def _abandon(self) -> None:
+        for tool in self._tools:
+            tool.abandon()
+        self._hold_space(False)
+        self.update()
+
+    def _begin(self) -> None:
+        self._abandon()
+        self._load()
+        self._fit()
+
+    def _fit(self) -> None:
+        if slide := self._session.slide.value:
+            self._fitted = self._session.camera.value.fitting(slide.info.bounds)
+            self._session.camera.set(self._fitted)
+
+    def _load(self) -> None:
+        slide, managed = self._session.slide.value, self._session.colour_managed.value
+        self.picture.tiles.reset(
+            (lambda tile: to_image(slide.view(tile.region, tile.downsample, managed)))
+            if slide
+            else None
+        )
