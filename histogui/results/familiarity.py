@@ -10,17 +10,15 @@ _FEWEST_NUCLEI = 3
 
 
 def unfamiliar_rows(strangeness: Floats, numbers: Ints, card: ModelCard) -> Bools:
-    """Whether each item's area, by its number, has too high a median strangeness.
+    """Whether each item's area, of the sorted `numbers`, has too high a median strangeness.
 
     One odd nucleus in a familiar smear is what the reader is looking for. So an area with few items
     goes with the median of all, and one or two nuclei are never enough.
     """
     fewest = _FEWEST_NUCLEI if card.task.unit == "nucleus" else 1
-    if card.unfamiliar_above is None or len(numbers) < fewest:
-        return np.zeros(len(numbers), bool)
-    strange = strangeness > card.unfamiliar_above
-    sizes, strange_counts = np.bincount(numbers), np.bincount(numbers, strange)
-    verdicts = np.where(
-        sizes >= _ENOUGH_FOR_AN_AREA, strange_counts > sizes / 2, strange.mean() > 0.5
-    )
-    return verdicts[numbers]
+    overall = len(numbers) >= fewest and card.is_unfamiliar(strangeness)
+    areas = np.split(strangeness, np.flatnonzero(np.diff(numbers)) + 1)
+    verdicts = [
+        card.is_unfamiliar(area) if len(area) >= _ENOUGH_FOR_AN_AREA else overall for area in areas
+    ]
+    return np.repeat(verdicts, [len(area) for area in areas])

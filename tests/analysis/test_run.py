@@ -63,7 +63,7 @@ def test_a_bad_tile_is_a_gap_and_the_rest_is_examined(strip, tmp_path):
         Status.UNREADABLE,
         *[Status.EXAMINED] * 11,
     ]
-    assert len(results.ids) == sum(x > 352 for x, _ in CENTRES)
+    assert len(results.ids) == sum(x >= 352 for x, _ in CENTRES)
     with pytest.raises(HistoGUIError, match="could be read"):
         analysed(path, region=Region(0, 0, 9, 9))
 
