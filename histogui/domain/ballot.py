@@ -50,7 +50,7 @@ class Ballot:
 
     def consensus(self, question: str) -> str | None:
         """The adjudicated answer, else the commonest. None for a tie or no answer."""
-        if self._settled(question):
+        if self.settled(question):
             return said(self.adjudicated, question)
         top = self.count(question).most_common(2)
         return top[0][0] if len(top) == 1 or (top and top[0][1] > top[1][1]) else None
@@ -60,7 +60,7 @@ class Ballot:
 
     def disputed(self, question: str) -> bool:
         """Readers differ, and nobody has adjudicated."""
-        return not self._settled(question) and len(self.count(question)) > 1
+        return not self.settled(question) and len(self.count(question)) > 1
 
     def disputes(self, task: Task) -> list[str]:
         return [q for q in (*questions(task), NOT_TARGET.key) if self.disputed(q)]
@@ -70,7 +70,8 @@ class Ballot:
         """It is a white cell or debris, and leaves the counts."""
         return self.consensus(NOT_TARGET.key) == PRESENT
 
-    def _settled(self, question: str) -> bool:
+    def settled(self, question: str) -> bool:
+        """By adjudication."""
         final = self.adjudicated
         return bool(final) and (
             question in (*final, NOT_TARGET.key) or said(final, NOT_TARGET.key) == PRESENT

@@ -88,7 +88,7 @@ def lay_over(
 
     drawn = _standing(vouched, corrections)
     candidates = np.flatnonzero(hidden)
-    same = match([outlines[row] for row in candidates], arrays(drawn), _UNCHANGED_IOU)
+    same = match([outlines[row] for row in candidates.tolist()], arrays(drawn), _UNCHANGED_IOU)
     hidden[candidates[same[:, 0]]] = False
     found = set(same[:, 1].tolist())
     return Corrected(hidden, [ring for row, ring in enumerate(drawn) if row not in found])

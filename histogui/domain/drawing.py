@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -14,7 +15,7 @@ from histogui.domain.region import Region
 Points = tuple[tuple[float, float], ...]
 """Vertices as they are stored: rounded, comparable and hashable."""
 
-Shape = Literal["rectangle", "ellipse", "polygon", "freehand", "point", "ruler"]
+Shape = Literal["rectangle", "ellipse", "polygon", "freehand", "point", "ruler", "polyline"]
 CorrectionKind = Literal["add", "delete", "redraw", "split", "merge"]
 
 _ELLIPSE_VERTICES = 72
@@ -45,7 +46,7 @@ class Annotation:
     shape: Shape
     points: Points
     """Two opposite corners of a rectangle or of an ellipse's box; a ruler's ends; one point;
-    else an open ring."""
+    else the vertices, without repeating the first."""
     holes: tuple[Points, ...] = ()
     name: str = ""
     note: str = ""
@@ -55,13 +56,13 @@ class Annotation:
 
     def __post_init__(self) -> None:
         exactly = {"point": 1, "ruler": 2, "rectangle": 2, "ellipse": 2}.get(self.shape)
-        require_points(self.points, exactly or 3, exactly or math.inf)
+        require_points(self.points, exactly or (3 if self.has_area else 2), exactly or math.inf)
         for hole in self.holes:
             require_points(hole, 3)
 
     @property
     def has_area(self) -> bool:
-        return self.shape not in ("point", "ruler")
+        return self.shape not in ("point", "ruler", "polyline")
 
     @property
     def outline(self) -> Outline:
@@ -110,3 +111,14 @@ class CorrectedRegion:
     def __post_init__(self) -> None:
         for ring in self.outlines:
             require_points(ring, 3)
+
+
+def closed_shape(points: Points) -> Annotation:
+    """The plainest shape for another program's ring, on no slide yet."""
+    ring = points[:-1] if len(points) > 1 and points[0] == points[-1] else points
+    if len(ring) < 3:
+        return Annotation("", "", "point" if len(ring) == 1 else "polyline", ring)
+    upright = all(a[0] == b[0] or a[1] == b[1] for a, b in pairwise((*ring, ring[0])))
+    if len(ring) == len(set(ring)) == 4 and upright:
+        return Annotation("", "", "rectangle", (min(ring), max(ring)))
+    return Annotation("", "", "polygon", ring)

@@ -45,7 +45,7 @@ def ballots(project: Project, task: Task, slide: str | None = None) -> list[Ball
         if fingerprint in corrections:
             old = retired(_outlines(items), corrections[fingerprint])
         for is_old in (False, True):
-            twins = _same_nuclei([items[row] for row in np.flatnonzero(old == is_old)])
+            twins = _same_nuclei([items[row] for row in np.flatnonzero(old == is_old).tolist()])
             blank += [Ballot(tuple(same), {}, {}, is_old) for same in twins]
     votes, finals = project.all(Vote, slide, prefix), project.all(Adjudication, slide, prefix)
     return _filled(blank, votes, finals, Identities(project))

@@ -48,7 +48,7 @@ def concordance(
         found[question] = Concordance(
             agreement(rated, named, groups),
             {name: kappa for name, kappa in against.items() if kappa.items},
-            [ballots[row] for row in np.flatnonzero(differ)],
+            [ballots[row] for row in np.flatnonzero(differ).tolist()],
         )
     return found
 

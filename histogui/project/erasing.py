@@ -13,7 +13,7 @@ from histogui.project.store import Project, new_id, now
 
 
 def erase_case(project: Project, case: Case) -> Erasure:
-    """Remove the case and all work on its slides, here and in the backups; not the slides' files."""
+    """Remove the case and all work on its slides, backups included. The slides' files stay."""
     identity = Identities(project)
     id = identity(case.id)
     copies = {case.id} | {copy.id for copy in project.all(Case) if identity(copy.id) == id}

@@ -41,7 +41,7 @@ def placements(project: Project) -> dict[str, Placement]:
     for record in project.database.records("kind = 'Placement' AND body IS NOT NULL"):
         placement = decode(Placement, record.body or "")
         together[case_of.get(placement.slide, placement.slide)].append(placement)
-    found = {}
+    found: dict[str, Placement] = {}
     for members in together.values():
         group = min(members, key=lambda member: (member.side == "test", member.group)).group
         side = min((member.side for member in members), key=("test", "val", "train").index)

@@ -79,7 +79,7 @@ class Edit:
             return
         record = Record(
             new_id(), kind, thing.id, scope_of(thing), " ".join(old.id for old in standing),
-            self.id, self.action, self.author, now(), self.model, after and encode(after),
+            self.id, self.action, self.author, now(), self.model, encode(after) if after else None,
         )  # fmt: skip
         record.value()  # What could not be read back must never be written.
         self.database.insert([record])
