@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from histogui.domain.progress import Progress, Report, silent
@@ -37,10 +38,10 @@ class Activities(QFrame):
         self._running: list[_Activity] = []
         self._stage, self._left, self._bar = Elided(), label(), QProgressBar(textVisible=False)
         self._stage.setMinimumWidth(270)
-        self._left.setMinimumWidth(140)
+        self._stage.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._bar.setFixedWidth(140)
         cancel = button("Cancel", lambda: self._cancel(self._running[-1]), "link")
-        self.setLayout(row(self._stage, self._bar, self._left, cancel, gap=0))
+        self.setLayout(row(self._stage, self._left, self._bar, cancel, gap=6))
         bench.window.statusBar().addPermanentWidget(self)
         self.hide()
 

@@ -12,7 +12,7 @@ from histogui.gui.home import TRY_SAMPLE
 from histogui.gui.single_launch import hand_over, listen
 from histogui.gui.workbench import Workbench
 
-_SWITCH_INTERVAL_S = 0.0005
+SWITCH_INTERVAL_S = 0.0005
 
 
 def run(paths: Sequence[Path], *, sample: bool = False) -> int:
@@ -22,7 +22,7 @@ def run(paths: Sequence[Path], *, sample: bool = False) -> int:
     if hand_over(paths, sample):
         return 0
     # Each call into Qt gives up the interpreter's lock; by default a busy thread keeps it for 5 ms.
-    sys.setswitchinterval(_SWITCH_INTERVAL_S)
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would not notice Ctrl+C
 
     def begin(bench: Workbench) -> None:

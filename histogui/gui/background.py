@@ -109,7 +109,7 @@ class Background(QObject):
         def finish() -> None:
             wanted = topic is None or self._latest.get(topic, (None,))[0] is future
             try:
-                if wanted:
+                if wanted and not future.cancelled():
                     self._latest.pop(topic, None)
                     self._hand_over(future, then)
             finally:

@@ -73,7 +73,7 @@ class HomePage(QWidget):
         self._starts.insertWidget(self._starts.count() - 1, start)
 
     def _list_recent(self, paths: list[str]) -> None:
-        entries = [self._entry(Path(str(path))) for path in paths[:_RECENT_SHOWN]]
+        entries: list[QWidget] = [self._entry(Path(str(path))) for path in paths[:_RECENT_SHOWN]]
         empty = "The slides that you open will be listed here."
         refill(self._recent, *(entries or [label(empty, "muted", wrap=True)]))
 

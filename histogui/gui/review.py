@@ -43,7 +43,8 @@ class ReviewPage(QWidget):
         self.setLayout(layout)
 
         self._sizes = bench.settings.remembered("panel_sizes", dict[str, str]())
-        self._remembered = {"across": self._across, "middle": self._middle, **self._places}
+        self._remembered = {"across": self._across, "middle": self._middle}
+        self._remembered.update(self._places.items())
         for splitter in self._remembered.values():
             splitter.splitterMoved.connect(self._note_move)
         self._moved = False

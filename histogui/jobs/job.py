@@ -4,6 +4,7 @@ import inspect
 import pkgutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib import import_module
 
 from histogui.domain.progress import Report
 
@@ -29,3 +30,9 @@ class Job:
 
 class JobFault(Exception):
     """A bug in a job. The message is the worker's traceback."""
+
+
+def preload(modules: list[str]) -> None:
+    """A job that imports what later jobs will need."""
+    for module in modules:
+        import_module(module)

@@ -12,13 +12,14 @@ from histogui.jobs.worker import Worker
 
 @dataclass(frozen=True, eq=False)
 class Ticket:
-    """A submitted job. Its `outcome` raises `Cancelled` if the job was stopped."""
+    """A submitted job. If it is stopped, its `outcome` is cancelled or raises `Cancelled`."""
 
     outcome: Future[object]
     _cancel: threading.Event = field(repr=False)
 
     def cancel(self) -> None:
         self._cancel.set()
+        self.outcome.cancel()  # at once, if it is still waiting its turn
 
 
 class Lane:
@@ -34,7 +35,9 @@ class Lane:
         """Queue a job. `report` is called in the lane's thread."""
         cancel = threading.Event()
         self._pending.add(cancel)
-        return Ticket(self._thread.submit(self._run, job, report, cancel), cancel)
+        outcome = self._thread.submit(self._run, job, report, cancel)
+        outcome.add_done_callback(lambda _: self._pending.discard(cancel))
+        return Ticket(outcome, cancel)
 
     def close(self) -> None:
         """Cancel every job and end the worker at once."""

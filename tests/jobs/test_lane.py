@@ -72,6 +72,13 @@ def test_closing_ends_the_running_job_and_drops_the_waiting_ones():
     assert set(multiprocessing.active_children()) <= others
 
 
+def test_a_waiting_job_is_cancelled_without_waiting(lane):
+    lane.submit(job("hang"))
+    waiting = lane.submit(job("pid"))
+    waiting.cancel()
+    assert waiting.outcome.cancelled()
+
+
 def test_time_left_ignores_work_done_before_a_resume():
     pace = Pace()
     assert pace.seconds_left(Progress("Tiles", 80, 100), now_s=0) is None

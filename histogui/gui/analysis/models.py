@@ -8,6 +8,8 @@ from histogui.gui.widgets import Choice, label
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
 
+_WARM = {"modules": ["histogui.analysis.run", "histogui.analysis.explain"]}
+
 
 def segmenter(session: Session) -> Model | None:
     """The first of the models that outlines nuclei."""
@@ -33,6 +35,7 @@ def add_model_choice(bench: Workbench) -> None:
             models = [needed for needed in (segmenter(session), model) if needed]
             job = Job("Loading the model", "histogui.analysis.loaded:warm_up", {"models": models})
             bench.background.run(job, show_device, topic=device)
+            bench.background.run(Job("Loading the model", "histogui.jobs.job:preload", _WARM))
 
     def show_device(description: str) -> None:
         device.setText(f"Runs on {description}")

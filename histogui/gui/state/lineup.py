@@ -53,7 +53,9 @@ class Lineup:
         return len(self.ids)
 
     def place_of(self, item_id: int | None) -> int | None:
-        places = np.flatnonzero(self.ids == item_id) if item_id is not None else []
+        if item_id is None:
+            return None
+        places = np.flatnonzero(self.ids == item_id)
         return int(places[0]) if len(places) else None
 
     def span(self, first: int, last: int) -> tuple[int, ...]:

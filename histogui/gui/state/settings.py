@@ -43,7 +43,7 @@ class Settings:
         """The one value of that key, which is saved whenever it changes."""
         if key not in self._values:
             stored = self._stored.get(key)
-            value = Value(cast(T, stored) if type(stored) is type(default) else default)
+            value = Value(stored if type(stored) is type(default) else default)
             value.on_change(lambda: self._store(key, value.value))
             self._values[key] = value
         return cast(Value[T], self._values[key])
