@@ -74,7 +74,9 @@ class ClassifierNetwork(nn.Module):
         if self.measured is not None:
             with torch.autocast(pictures.device.type, enabled=False):
                 opinions.append(self.measured(measurements.measure(pictures)))
-        early = torch.cat([each.detach().mean(dim=(2, 3)) for each in maps[:3]], dim=1)
+        early = torch.cat(
+            [each.detach().mean(dim=(2, 3), dtype=torch.float32) for each in maps[:3]], dim=1
+        )
         return torch.stack(opinions), early
 
     def output_weights(self) -> dict[str, Tensor]:

@@ -27,9 +27,14 @@ class Device:
         return self.is_cuda and not torch.cuda.is_bf16_supported(including_emulation=False)
 
     def mixed_precision(self) -> AbstractContextManager[object]:
-        """On CUDA, 16-bit arithmetic; elsewhere, no change."""
-        half = torch.float16 if self.needs_loss_scaling else torch.bfloat16
-        return torch.autocast("cuda", half) if self.is_cuda else nullcontext()
+        """16-bit arithmetic on CUDA and on processors that have it built in; else no change."""
+        if self.is_cuda:
+            return torch.autocast(
+                "cuda", torch.float16 if self.needs_loss_scaling else torch.bfloat16
+            )
+        if self.name == "cpu" and torch.cpu._is_avx512_bf16_supported():
+            return torch.autocast("cpu", torch.bfloat16)
+        return nullcontext()
 
     def place(self, network: torch.nn.Module) -> None:
         network.to(self.name, memory_format=torch.channels_last)  # type: ignore[call-overload]

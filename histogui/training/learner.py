@@ -75,6 +75,8 @@ class Learner:
         targets, usable = self._targets(fold.train, chosen, confidence)
         torch.manual_seed(self.run.recipe.seed)
         network = self._fresh()
+        if self.run.device.name == "cpu" and self.run.recipe.pretrained:
+            _freeze_depthwise(network)
         course = Course(
             name=f"{name}, {chosen}",
             examples=len(fold.train),
@@ -152,3 +154,10 @@ class Learner:
 
     def _tensor(self, values: Floats) -> Tensor:
         return torch.tensor(values, dtype=torch.float32, device=self.run.device.name)
+
+
+def _freeze_depthwise(network: ClassifierNetwork) -> None:
+    """On a CPU, the gradients of these few weights would take a third of the whole time."""
+    for module in network.modules():
+        if isinstance(module, torch.nn.Conv2d) and module.groups > 1:
+            module.requires_grad_(False)
