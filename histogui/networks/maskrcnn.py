@@ -27,7 +27,7 @@ VERTICES = 32
 _FEATURE_STRIDE = 4
 _BOX_POOL, _MASK_POOL = 5, 8
 _MASK_MARGIN = 0.15  # masks are drawn in a box this much wider on each side, to mend a tight box
-_PROPOSAL_SCORE = 0.25
+_PROPOSAL_SCORE = 0.3
 _PROPOSAL_OVERLAP, _NUCLEUS_OVERLAP = 0.5, 0.35
 
 
@@ -84,7 +84,7 @@ class NucleiNetwork(MaskRCNN):  # type: ignore[misc]
             box_roi_pool=MultiScaleRoIAlign(["0"], _BOX_POOL, sampling_ratio=1),
             box_head=TwoMLPHead(channels * _BOX_POOL**2, 192),
             box_predictor=FastRCNNPredictor(192, num_classes=2),
-            box_positive_fraction=0.6,
+            box_positive_fraction=0.4,
             mask_roi_pool=MultiScaleRoIAlign(["0"], _MASK_POOL, sampling_ratio=1),
             mask_head=MaskRCNNHeads(channels, (32, 32), dilation=1),
             mask_predictor=MaskRCNNPredictor(32, 16, num_classes=1),
@@ -120,11 +120,12 @@ class NucleiNetwork(MaskRCNN):  # type: ignore[misc]
     def detect(self, picture: Tensor, min_score: float) -> tuple[Tensor, Tensor]:
         """Every nucleus of one picture, (1, 3, height, width): (n, VERTICES, 2) and n scores."""
         features = self.backbone(picture * 4 - 2)
-        proposals = self._propose(features)
+        proposals, objectness = self._propose(features)
         features = features.float().contiguous()
         with torch.autocast(picture.device.type, enabled=False):
             logits, offsets = self._judge(features, [proposals])
-            scores = logits.softmax(dim=1)[:, 1]
+            # Both stages have a say: the proposal network has seen far more red cells and glass.
+            scores = (logits.softmax(dim=1)[:, 1] * objectness).sqrt()
             likely = scores >= min_score
             boxes = self.roi_heads.box_coder.decode_single(offsets[likely, 4:], proposals[likely])
             kept = nms(boxes, scores[likely], _NUCLEUS_OVERLAP)
@@ -135,12 +136,12 @@ class NucleiNetwork(MaskRCNN):  # type: ignore[misc]
 
     def _sample_by_area(self, area_px: int) -> None:
         """torchvision samples fixed numbers per picture, whatever its size."""
-        self.rpn.fg_bg_sampler.batch_size_per_image = area_px // 24
-        self.rpn._pre_nms_top_n["training"] = area_px // 50
+        self.rpn.fg_bg_sampler.batch_size_per_image = area_px // 8
+        self.rpn._pre_nms_top_n["training"] = area_px // 36
         self.rpn._post_nms_top_n["training"] = area_px // 150
         self.roi_heads.fg_bg_sampler.batch_size_per_image = area_px // 200
 
-    def _propose(self, features: Tensor) -> Tensor:
+    def _propose(self, features: Tensor) -> tuple[Tensor, Tensor]:
         """The proposal network without a cap on the count, decoding only the likely anchors."""
         (objectness,), (offsets,) = self.rpn.head([features])
         scores = objectness[0].float().sigmoid()
@@ -152,7 +153,8 @@ class NucleiNetwork(MaskRCNN):  # type: ignore[misc]
         anchors = self.rpn.anchor_generator.cell_anchors[0].to(scores.device)[shapes] + corners
         offsets = offsets[0].unflatten(0, (-1, 4))[shapes, :, rows, columns].float()
         boxes: Tensor = self.rpn.box_coder.decode_single(offsets, anchors)
-        return boxes[nms(boxes, best[rows, columns], _PROPOSAL_OVERLAP)]
+        kept = nms(boxes, best[rows, columns], _PROPOSAL_OVERLAP)
+        return boxes[kept], best[rows[kept], columns[kept]]
 
     def _judge(self, features: Tensor, boxes: list[Tensor]) -> tuple[Tensor, Tensor]:
         pooled = _pool(features, [_mask_frames(own) for own in boxes], _BOX_POOL)

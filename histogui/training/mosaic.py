@@ -99,7 +99,7 @@ def _patch(field: Field, mpp: float, chance: np.random.Generator) -> tuple[Pixel
     extent = np.array(field.instances.shape[::-1])
     slack = np.maximum(extent - np.abs(scales).max() * size * 0.9, 0) / 2
     offset = chance.uniform(-slack, slack)
-    if len(field.centres) and chance.random() < 0.5:  # most of a smear is glass and blood
+    if len(field.centres) and chance.random() < 0.3:  # most of a smear is glass and blood
         near = chance.choice(field.centres) + chance.uniform(-0.4, 0.4, 2) * size * scales
         offset = np.clip(near - extent / 2, -slack, slack)
     centre = (extent - 1) / 2 + offset

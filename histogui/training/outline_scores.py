@@ -17,7 +17,7 @@ from histogui.networks.segmenter import detect
 from histogui.training.figures import known_figures
 from histogui.training.mosaic import Field
 
-SCORE_GRID = np.arange(0.3, 0.91, 0.05).round(2)
+SCORE_GRID = np.arange(0.3, 0.91, 0.025).round(3)
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,12 @@ def pooled(matches: Sequence[Matches], min_score: float) -> dict[str, float]:
         "recall": hits / max(nuclei, 1),
         "nuclei": nuclei,
     }
+
+
+def best_min_score(by_source: Mapping[str, Sequence[Matches]]) -> float:
+    """The least score with the best F1. Each data set counts alike, however many its nuclei."""
+    scores = [sum(pooled(own, least)["f1"] for own in by_source.values()) for least in SCORE_GRID]
+    return float(SCORE_GRID[np.argmax(scores)])
 
 
 def with_figures(

@@ -21,7 +21,7 @@ from histogui.networks.segmenter import load_segmenter
 from histogui.training import augment, splits
 from histogui.training.loop import Course, Run, fit
 from histogui.training.mosaic import PATCH_PX, Field, Mosaic, draw_mosaic, field_weights, read_field
-from histogui.training.outline_scores import SCORE_GRID, match_field, pooled, with_figures
+from histogui.training.outline_scores import best_min_score, match_field, with_figures
 
 _TEST_PARTS, _VALIDATION_PARTS = 5, 10
 _MIN_EPOCH_PATCHES = 256
@@ -57,8 +57,10 @@ def train_segmenter(
     matches = {n: match_field(network, run.device, mpp, fields[n]) for n in validation + test}
     min_score = parent.card.min_confidence if parent else 0.5
     if validation:
-        held_out = [matches[n] for n in validation]
-        min_score = float(max(SCORE_GRID, key=lambda least: pooled(held_out, least)["f1"]))
+        sources = {items[n].source for n in validation}
+        min_score = best_min_score(
+            {each: [matches[n] for n in validation if items[n].source == each] for each in sources}
+        )
     card = card.model_copy(update={"min_confidence": min_score})
     if test:
         same_slides = splits.cuts_groups(items, np.array(train), np.array(test))
