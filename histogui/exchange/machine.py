@@ -1,6 +1,5 @@
 """A slide's results as three files: outlines for QuPath, a table and a summary."""
 
-import csv
 import json
 import math
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from histogui import __version__, files
 from histogui.domain.arrays import Floats, Ints
 from histogui.domain.geometry import polygons
 from histogui.domain.progress import Progress, Report, silent
+from histogui.exchange.csv_writer import write_csv
 from histogui.exchange.geojson_writer import Feature, write_geojson
 from histogui.results.fragments import INDETERMINATE
 from histogui.results.ranking import MEASUREMENTS, measurement
@@ -77,11 +77,12 @@ def provenance(request: Request) -> dict[str, object]:
 
 
 def _write_table(path: Path, results: Results, report: Report) -> None:
-    with path.open("w", encoding="utf-8", newline="") as out:
-        writer = csv.writer(out, lineterminator="\n")
-        writer.writerow(_columns(results, results.asked[:0]))
-        for rows in _batches(results, "Writing the table", report):
-            writer.writerows(zip(*_columns(results, rows).values(), strict=True))
+    lines = (
+        line
+        for rows in _batches(results, "Writing the table", report)
+        for line in zip(*_columns(results, rows).values(), strict=True)
+    )
+    write_csv(path, list(_columns(results, results.asked[:0])), lines, excel=False)
 
 
 def _columns(results: Results, rows: Ints) -> dict[str, list[object]]:
@@ -96,9 +97,9 @@ def _columns(results: Results, rows: Ints) -> dict[str, list[object]]:
         **numbers,
     }
     if results.card.task.kind == "single-label":
-        calls = zip(results.calls[rows].tolist(), results.statuses(rows), strict=True)
-        # Numbers, since a lab's own label may be text that a spreadsheet would run.
-        columns["indeterminate"] = [int(s == "ok" and not any(called)) for called, s in calls]
+        called, keys = results.calls[rows], np.array(results.card.task.keys)
+        classes = np.where(called.any(axis=1), keys[called.argmax(axis=1)], INDETERMINATE)
+        columns["call"] = np.where(np.array(columns["status"], str) == "ok", classes, "").tolist()
     return columns
 
 

@@ -3,14 +3,17 @@
 Centres and distances are in µm, as `Grid.to_um` gives them.
 """
 
+from typing import TYPE_CHECKING
+
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 
 from histogui.domain.arrays import Bools, Floats, Ints
 from histogui.results.area import SEAM_UM
 from histogui.results.grid import Grid
+
+# SciPy is imported where it is used, or it would hold up the first picture of a slide.
+if TYPE_CHECKING:
+    from scipy.spatial import KDTree
 
 
 def seam_doubles(centres: Floats, minor_um: Floats, numbers: Ints, grid: Grid) -> Ints:
@@ -40,6 +43,9 @@ def nearest_distances(centres: Floats, grid: Grid, known: list[int]) -> Floats:
 
 def group_numbers(centres: Floats, link: float, min_size: int) -> Ints:
     """Numbers, from 1, the chains of `min_size` centres within `link` of another; 0 elsewhere."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     pairs = _tree(centres).query_pairs(link, output_type="ndarray").astype(np.int32)
     links = coo_array((np.ones(len(pairs), bool), pairs.T), shape=(len(centres),) * 2)
     chains = connected_components(links, directed=False)[1]
@@ -47,7 +53,9 @@ def group_numbers(centres: Floats, link: float, min_size: int) -> Ints:
     return np.asarray((np.cumsum(large) * large)[chains])
 
 
-def _tree(centres: Floats) -> KDTree:
+def _tree(centres: Floats) -> "KDTree":
+    from scipy.spatial import KDTree
+
     return KDTree(centres, balanced_tree=False, compact_nodes=False)
 
 

@@ -67,7 +67,7 @@ def test_tiles_carry_their_class_unless_it_is_in_doubt(tmp_path):
     features, rows, summary = read(export_results(results, tmp_path))
     names = [feature["properties"]["classification"]["name"] for feature in features]
     assert names == ["Polyp", "indeterminate"]
-    assert [line["indeterminate"] for line in rows] == ["0", "1"]
+    assert [line["call"] for line in rows] == names
     assert summary["fragments"][0]["leading"] == "Polyp"
 
 
