@@ -14,7 +14,7 @@ from histogui.domain.ballot import Ballot, said
 from histogui.domain.drawing import CorrectedRegion, Points, bounds
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.geometry import polygons
-from histogui.domain.lab import RecordedScale
+from histogui.domain.lab import Placement, RecordedScale
 from histogui.domain.region import Region
 from histogui.domain.task import NOT_TARGET, NUCLEI, Task
 from histogui.domain.vote import CLASS, PRESENT, Answers, Item, questions
@@ -24,7 +24,7 @@ from histogui.project.annotations import outlines_in
 from histogui.project.ballots import ballots, voted_tasks
 from histogui.project.identity import reader_names
 from histogui.project.patches import load_picture
-from histogui.project.placement import placements
+from histogui.project.placement import draw_side, placements
 from histogui.project.store import Project
 
 
@@ -37,11 +37,12 @@ def read_project(folder: Path, task: Task | None = None) -> Examples:
         task = task or only_task(project)
         placed = placements(project)
         found = _regions(project) if task.kind == "outlines" else _voted(project, task)
-        items = tuple(
-            replace(example, group=placed[example.group].group, split=placed[example.group].side)
-            for example in found
-        )
-    return Examples(task, items, local=True)
+        items = []
+        for example in found:
+            slide = example.group
+            place = placed.get(slide) or Placement(slide, slide, draw_side(slide))
+            items.append(replace(example, group=place.group, split=place.side))
+    return Examples(task, tuple(items), local=True)
 
 
 def only_task(project: Project) -> Task:
@@ -86,8 +87,10 @@ def _voted(project: Project, task: Task) -> Iterator[Example]:
 def _readings(ballot: Ballot, task: Task, names: dict[str, str]) -> Iterator[Reading]:
     voided = [q for q in questions(task) if ballot.settled(q) and not ballot.consensus(q)]
     for reader, vote in sorted(ballot.votes.items()):
-        if flags := _flags(vote.blind if vote.check else vote.answers, task, voided):
-            yield Reading(names.get(reader, reader), flags, vote.check)
+        if flags := _flags(vote.answers, task, voided):
+            blind = _flags(vote.blind, task, voided)
+            corrected = blind if blind and blind != flags else None
+            yield Reading(names.get(reader, reader), flags, vote.check and bool(blind), corrected)
 
 
 def _flags(answers: Answers, task: Task, voided: Collection[str] = ()) -> dict[str, bool]:

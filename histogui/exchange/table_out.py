@@ -11,7 +11,7 @@ from histogui.domain.progress import Progress, Report, silent
 from histogui.domain.task import NOT_TARGET, Task
 from histogui.examples.example import Example
 from histogui.examples.from_project import read_project
-from histogui.exchange.votes_out import write_csv
+from histogui.exchange.csv_writer import write_csv
 from histogui.files import written_whole
 
 

@@ -1,34 +1,19 @@
 """Votes and their consensus as CSV, a row per answer."""
 
-import csv
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from histogui.domain.ballot import Ballot
 from histogui.domain.drawing import bounds
 from histogui.domain.task import NOT_TARGET, Task
 from histogui.domain.vote import CANNOT_ASSESS, questions
-from histogui.files import written_whole
+from histogui.exchange.csv_writer import write_csv
 from histogui.project.ballots import ballots
 from histogui.project.cases import case_of_slides, cases, slides
 from histogui.project.identity import reader_names
 from histogui.project.store import Project
 
 _WHERE = ("case", "slide", "item", "x", "y", "retired")
-
-
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """For spreadsheets: with the mark by which Excel knows UTF-8, and with no text as a formula."""
-    with written_whole(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as out:
-        writer = csv.writer(out)
-        writer.writerow(map(_inert, header))
-        writer.writerows(map(_inert, row) for row in rows)
-
-
-def _inert(cell: object) -> object:
-    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{cell}"
-    return int(cell) if isinstance(cell, bool) else cell
 
 
 def export_votes(project: Project, task: Task, path: Path) -> None:

@@ -54,8 +54,9 @@ class ErasedElsewhere:
 
 
 def erased_elsewhere(project: Project) -> list[ErasedElsewhere]:
-    """What another workstation has erased and this one still holds."""
+    """What another workstation has erased and this one still holds, with the slides added since."""
     database, names = project.database, reader_names(project)
+    identity, case_of = Identities(project), case_of_slides(project)
     found = []
     for record in database.records("kind = 'Erasure'"):
         if isinstance(erasure := record.value(), Erasure):
@@ -63,6 +64,9 @@ def erased_elsewhere(project: Project) -> list[ErasedElsewhere]:
                 tuple(s for s in scopes if database.holds(s) and s not in database.erased())
                 for scopes in (erasure.cases, erasure.slides)
             )
+            same = set(map(identity, cases))
+            cases = tuple(case.id for case in project.all(Case) if identity(case.id) in same)
+            slides = tuple(sorted({*slides, *(s for s in case_of if case_of[s] in same)}))
             if cases or slides:
                 found.append(ErasedElsewhere(names.get(record.author, ""), cases, slides))
     return found

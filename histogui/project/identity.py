@@ -44,14 +44,17 @@ def readers(project: Project) -> list[Reader]:
 def reader_names(project: Project) -> dict[str, str]:
     """By any of a reader's ids. Different people of one name are numbered."""
     names: dict[str, str] = {}
-    for reader in readers(project):
+    recorded = project.all(Reader)
+    ids = {reader.id for reader in recorded}
+    # One who has yet to make an edit must not shift the others' numbers.
+    for reader in sorted(readers(project), key=lambda reader: reader.id not in ids):
         name, number = reader.name, 1
         while name_key(name) in map(name_key, names.values()):
             number += 1
             name = f"{reader.name} ({number})"
         names[reader.id] = name
     identity = Identities(project)
-    return names | {reader.id: names[identity(reader.id)] for reader in project.all(Reader)}
+    return names | {reader.id: names[identity(reader.id)] for reader in recorded}
 
 
 def rename_reader(project: Project, name: str) -> None:

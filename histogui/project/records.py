@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple, TypeVar, get_args
 
+# Loaded now: pydantic's lazy import of it fails once PySide6 has hooked the import system.
+import pydantic.types  # noqa: F401
 from pydantic import TypeAdapter
 
 from histogui.domain import drawing, lab, vote

@@ -1,0 +1,27 @@
+"""CSV in which no text can act as a spreadsheet's formula."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from histogui.files import written_whole
+
+
+def write_csv(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], *, excel: bool = True
+) -> None:
+    """Stream UTF-8; for `excel`, with the byte-order mark by which it knows that.
+
+    Pass numbers as numbers: a text that starts with a sign gets an apostrophe before it.
+    """
+    encoding = "utf-8-sig" if excel else "utf-8"
+    with written_whole(path) as draft, draft.open("w", encoding=encoding, newline="") as out:
+        writer = csv.writer(out)
+        writer.writerow(map(_inert, header))
+        writer.writerows(map(_inert, row) for row in rows)
+
+
+def _inert(cell: object) -> object:
+    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{cell}"
+    return int(cell) if isinstance(cell, bool) else cell
