@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
 from histogui.domain.progress import Progress, Report, silent
 from histogui.gui.background import Cancel
@@ -37,7 +37,8 @@ class Activities(QFrame):
         self._background = bench.background
         self._running: list[_Activity] = []
         self._stage, self._left, self._bar = Elided(), label(), QProgressBar(textVisible=False)
-        self._stage.setMinimumWidth(270)
+        self._stage.setFixedWidth(290)
+        self._stage.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._stage.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._bar.setFixedWidth(140)
         cancel = button("Cancel", lambda: self._cancel(self._running[-1]), "link")

@@ -25,14 +25,16 @@ class ShortcutList(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Keyboard shortcuts")
         shortcuts, halves, placed = bench.actions.shortcuts, (column(gap=18), column(gap=18)), 0
-        for menu in MENUS:
+        for menu in sorted(MENUS, key=lambda menu: menu != "View"):  # the longest first
             if group := [shortcut for shortcut in shortcuts if shortcut.menu == menu]:
-                halves[placed >= len(shortcuts) / 2].addLayout(_section(menu, group))
+                halves[2 * placed + len(group) > len(shortcuts)].addLayout(_section(menu, group))
                 placed += len(group)
         for half in halves:
             half.addStretch()
         close = row(None, button("Close", self.accept, "primary"))
-        self.setLayout(column(scrolling(frame(row(*halves, gap=32))), close, margin=20))
+        self.setLayout(
+            column(scrolling(frame(row(*halves, gap=32, margin=(12, 0)))), close, margin=20)
+        )
         self.resize(820, 620)
 
 

@@ -23,7 +23,7 @@ def portrait(slide: Slide, item: Item, side_px: int, managed: bool, widened: flo
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setOpacity(0.85)
             camera = Camera(*item.centre, side_px / region.width, side_px, side_px)
-            stroke(painter, outline, camera, QColor("white"), max(1, side_px / 130))
+            stroke(painter, outline, camera, QColor("white"), max(1, side_px / 110))
     return picture
 
 

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QEvent
 
 from histogui.domain.errors import HistoGUIError
-from histogui.domain.task import NUCLEI
+from histogui.domain.task import COLORECTAL, NUCLEI
 from histogui.gui.analysis.feed import ResultsFeed, request_in
 from histogui.gui.app import launch
 from histogui.gui.gallery.panel import Gallery
@@ -64,6 +64,7 @@ def jobs(monkeypatch):
     monkeypatch.setattr(Lane, "submit", submit)
     models = {
         "thyroid": planted.model(not_validated=("grooves",)),
+        "colorectal": planted.model(COLORECTAL, min_confidence=0.5),
         "nuclei": planted.model(NUCLEI),
     }
     monkeypatch.setattr("histogui.gui.analysis.models.all_models", models.values)
@@ -90,7 +91,7 @@ def plant(bench, qtbot, pink_slide):
 
     def plant(number, centres, probabilities):
         request, items = request_in(bench.session), bench.part(Gallery).items
-        given = np.reshape(probabilities, (len(centres), -1))
+        given = np.reshape(probabilities, (len(centres), len(probabilities) // len(centres)))
         results = planted.store(request, planted.area(request, number, centres, given))
         bench.part(ResultsFeed).refresh(at_once=True)
         qtbot.waitUntil(lambda: len(items.lineup.value) == len(results.ids))

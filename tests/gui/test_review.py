@@ -10,6 +10,7 @@ from histogui.gui.analysis.runs import Analyses
 from histogui.gui.gallery.panel import Gallery
 from histogui.gui.inspector.panel import Inspector
 from histogui.gui.state.colouring import PLAIN_RGB
+from histogui.gui.state.lineup import Order
 from histogui.gui.summary import SummaryPanel
 from histogui.gui.viewer.canvas import Viewer
 from histogui.gui.widgets import label
@@ -123,3 +124,42 @@ def test_results_return_with_their_slide_and_scale(bench, plant, qtbot, pink_sli
     assert not len(bench.part(Gallery).items.lineup.value)
     open_slide(bench, qtbot, pink_slide)
     qtbot.waitUntil(lambda: len(bench.part(Gallery).items.lineup.value) == 3)
+
+
+@pytest.mark.parametrize(
+    ("task", "probabilities", "counted", "shown"),
+    [
+        ("colorectal", [0, 0, 0.8, 0.2, 0, 0, 0], "1 tile", "Serrated adenoma | 80%"),
+        ("nuclei", [], "1 nucleated cell", "8.0 | Long µm"),
+    ],
+)
+def test_the_card_drives_gallery_and_inspector(
+    bench, plant, qtbot, task, probabilities, counted, shown
+):
+    session, inspector = bench.session, bench.part(Inspector)
+    session.model.set(next(model for model in session.models.value if model.card.name == task))
+    plant(0, [(500, 500)], probabilities)
+    click_card(bench, qtbot, 0)
+    qtbot.waitUntil(lambda: shown in words(inspector))
+    qtbot.waitUntil(lambda: not inspector.views.surroundings.picture.isNull())
+    assert counted in words(bench.part(Gallery))
+
+
+def test_features_can_add_an_order_a_badge_and_sections(bench, plant, qtbot):
+    plant(0, THREE, [0.2, 0.6, 0.4])
+    gallery, badged = bench.part(Gallery), set()
+    backwards = Order("Backwards", lambda results, _: results.asked[::-1], from_model=False)
+    gallery.items.add_order(backwards)
+    gallery.items.order.set(backwards)
+    gallery.grid.add_badge(lambda painter, place, item: badged.add(item.id))
+    gallery.add_control(label("one"))
+    bench.part(Inspector).add_section(label("two"))
+    bench.part(SummaryPanel).add_section(label("three"))
+    bench.window.add_to_header(label("four"))
+    qtbot.waitUntil(lambda: xs(bench) == [500, 300, 100] and len(badged) == 3)
+    click_card(bench, qtbot, 0)
+    qtbot.waitUntil(lambda: {"one", "two", "three", "four"} <= {*words(bench.window).split(" | ")})
+
+    lineup = gallery.items.lineup.value
+    bench.session.model_shown.set(False)
+    assert gallery.items.lineup.value is lineup

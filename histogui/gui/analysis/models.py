@@ -8,6 +8,7 @@ from histogui.gui.widgets import Choice, label
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
 
+_LOADING = "Loading the model…"
 _WARM = {"modules": ["histogui.analysis.run", "histogui.analysis.explain"]}
 
 
@@ -31,11 +32,16 @@ def add_model_choice(bench: Workbench) -> None:
 
     def warm_up(model: Model | None) -> None:
         if model:
+            device.setText(_LOADING)
             last_task.set(model.card.task.name)
             models = [needed for needed in (segmenter(session), model) if needed]
             job = Job("Loading the model", "histogui.analysis.loaded:warm_up", {"models": models})
-            bench.background.run(job, show_device, topic=device)
+            bench.background.run(job, show_device, topic=device, ended=stop_waiting)
             bench.background.run(Job("Loading the model", "histogui.jobs.job:preload", _WARM))
+
+    def stop_waiting() -> None:
+        if device.text() == _LOADING:  # it failed, and has said why
+            device.clear()
 
     def show_device(description: str) -> None:
         device.setText(f"Runs on {description}")

@@ -24,7 +24,7 @@ class GalleryItems:
         self._afresh = True
         self._anchor = 0
         session.card.on_change(self._start_afresh)
-        session.model_shown.on_change(self._start_afresh)
+        session.model_shown.on_change(self._follow_blindness)
         self.order.on_change(self._follow_order)
         self.having.on_change(self.arrange)
         session.results.on_change(self._line_up)
@@ -73,6 +73,11 @@ class GalleryItems:
         if offered and (order not in offered or order == BY_PLACE):
             self.order.set(offered[0])
         self.arrange()
+
+    def _follow_blindness(self) -> None:
+        order = self.order.value
+        if order.from_model or order == BY_PLACE or self.having.value:
+            self._start_afresh()
 
     def _follow_order(self) -> None:
         self._session.feature.set(self.order.value.feature)

@@ -51,7 +51,7 @@ class Inspector(QFrame):
         styled(self, "panel").setLayout(column(self._details, self._empty, gap=0))
         self.setMinimumWidth(320)
         follow(
-            self._describe, inspection.item, session.model_shown, session.selection, session.card
+            self._describe, inspection.item, session.model_shown, session.selection, session.results
         )
         inspection.measurements.watch(self._show_measurements)
 
@@ -73,10 +73,11 @@ class Inspector(QFrame):
         self._details.setVisible(item is not None)
         self._empty.setVisible(item is None)
         if item is None:
+            results = self._session.results.value
             unit = card.task.unit if card else ""
             self._empty.setText(
                 f"Click a {unit} in the gallery or on the slide, or press Enter for the first."
-                if card
+                if results and len(results.ids)
                 else "After analysis, what you select is shown here, with the model’s reasons."
             )
             return
