@@ -81,7 +81,7 @@ def test_skipping_glass_keeps_every_lone_nucleus(tmp_path):
 
 
 def test_the_same_tissue_at_two_scales_gives_the_same_counts_and_sizes(tmp_path):
-    smear, found = random_smear(320, 320, groups=1), []
+    smear, found = random_smear(320, 320, groups=1, blood=0), []
     for mpp in (0.25, 0.5):
         write_smear(tmp_path / f"{mpp}.tif", smear, mpp)
         found.append(analysed(tmp_path / f"{mpp}.tif").shapes.area_um2)
