@@ -40,6 +40,8 @@ def read_annotations(path: Path, origin: tuple[float, float] = (0, 0)) -> list[A
     encodings = ["utf_8", "utf_16", "cp1252"]
     text = str(from_bytes(path.read_bytes(), cp_isolation=encodings, threshold=1).best() or "")
     text = text.lstrip("\ufeff \t\r\n")
+    if not text:
+        raise HistoGUIError(f"{path} is empty or is not text; export it again.")
     try:
         parsed = parse_xml(text) if text.startswith("<") else parse_geojson(text, origin)
         shapes = list(islice(parsed, MAX_SHAPES + 1))

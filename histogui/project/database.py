@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -29,6 +30,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 """The statements that lead from each schema version to the next, starting from an empty file."""
 
 _PATIENCE_S = 30
+_PAUSE_S = 0.003
 _READ_ONLY = "is in a place that cannot be written to; check the folder's permissions"
 _CAUSES = {
     sqlite3.SQLITE_FULL: "is on a disk that is full, so nothing was saved; free some space",
@@ -161,7 +163,9 @@ class Database:
             with closing(sqlite3.connect(target)) as copy:
                 # SQLite would flush it while holding this connection, and so hold up voting.
                 copy.execute("PRAGMA synchronous=OFF")
-                self._connection.backup(copy, pages=256, sleep=0.005)
+                self._connection.backup(
+                    copy, pages=256, progress=lambda *_: time.sleep(_PAUSE_S), sleep=_PAUSE_S
+                )
         except sqlite3.DatabaseError as error:
             raise HistoGUIError(
                 f"{self.path} could not be copied to {target.parent} ({error}); "

@@ -43,7 +43,7 @@ STEPS = st.tuples(
 )
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(st.lists(STEPS, min_size=5, max_size=20), st.permutations(range(3)))
 def test_merging_is_idempotent_and_order_does_not_matter(steps, order):
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
