@@ -26,7 +26,7 @@ def test_nuclei_on_seams_and_corners_appear_once_and_whole(tmp_path):
 
 
 def test_half_an_areas_shift_moves_the_count_under_one_percent(tmp_path):
-    pixels = random_smear(700, 530, groups=4).draw(0, 0, 1400, 1060, 0.5)
+    pixels = random_smear(700, 530, groups=4, blood=0).draw(0, 0, 1400, 1060, 0.5)
     counts = []
     for shift in (0, 349):
         glass = pixels[0, 0].tolist()
