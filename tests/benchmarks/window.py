@@ -119,6 +119,8 @@ def main(count):
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     application = QApplication([])
     bench = launch(lambda _: None)
+    bench.window.showNormal()
+    bench.window.resize(1366, 740)
     wait_ms(lambda: bench.session.model.value)
     warm = []
     bench.background.run(Job("Waiting for the warm worker", "os:getpid"), warm.append)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from PIL import Image
+import tifffile
+from PIL import Image, ImageCms
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QLabel
@@ -10,7 +11,7 @@ from histogui.gui.library.library import Library
 from histogui.gui.shell.actions import Action
 from histogui.gui.single_launch import hand_over, listen
 from histogui.gui.theme import colour
-from tests.gui.driving import LEFT, PINK, answer_scale, open_slide, words
+from tests.gui.driving import LEFT, PINK, answer_scale, colour_at, open_slide, words
 
 
 def photograph(path, shade=0):
@@ -85,3 +86,21 @@ def test_a_second_launch_hands_over_its_files(bench, qtbot, tmp_path):
 def test_a_key_cannot_be_claimed_twice(bench):
     with pytest.raises(ValueError, match="claim D"):
         bench.actions.add("View", Action("Another", print, ("D",)))
+
+
+def test_a_z_stack_says_that_one_plane_is_shown(bench, qtbot, tmp_path):
+    path = tmp_path / "stack.ome.tif"
+    planes = np.full((3, 64, 64, 3), PINK, np.uint8)
+    tifffile.imwrite(path, planes, photometric="rgb", metadata={"axes": "ZYXS"})
+    open_slide(bench, qtbot, path)
+    qtbot.waitUntil(lambda: "One of 3 focal planes" in words(bench.window))
+
+
+def test_the_colour_profile_can_be_switched_off(bench, qtbot, tmp_path):
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    swapped = srgb.replace(b"rXYZ", b"?XYZ").replace(b"bXYZ", b"rXYZ").replace(b"?XYZ", b"bXYZ")
+    Image.new("RGB", (400, 300), PINK).save(tmp_path / "profiled.png", icc_profile=swapped)
+    open_slide(bench, qtbot, tmp_path / "profiled.png")
+    qtbot.waitUntil(lambda: colour_at(bench, 200, 150) == pytest.approx(PINK[::-1], abs=2))
+    bench.actions["Scanner’s colour profile (ICC)"].trigger()
+    qtbot.waitUntil(lambda: colour_at(bench, 200, 150) == PINK)
