@@ -55,11 +55,17 @@ class Background(QObject):
             future = self._readers.submit(work)
             self._await(future, future.cancel, then, topic, ended)
 
-    def write(self, work: Callable[[], T], then: Callable[[T], object] = _ignore) -> None:
+    def write(
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], object] = _ignore,
+        *,
+        ended: Callable[[], object] | None = None,
+    ) -> None:
         """Do `work` in the one thread that keeps order. It is done even if the window closes."""
         if not self._closed:
             future = self._writer.submit(work)
-            self._await(future, future.cancel, then, None, None)
+            self._await(future, future.cancel, then, None, ended)
 
     def run(
         self,

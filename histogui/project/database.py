@@ -128,6 +128,17 @@ class Database:
     def records_by_id(self, ids: Iterable[str]) -> list[Record]:
         return [record for id in sorted(ids, key=str) for record in self.records("id = ?", id)]
 
+    def last_record(self) -> tuple[int, str]:
+        """Its row and id, which mark the present for `kinds_since`."""
+        rows = self.query("SELECT rowid, id FROM records ORDER BY rowid DESC LIMIT 1")
+        return (rows[0][0], rows[0][1]) if rows else (0, "")
+
+    def kinds_since(self, mark: tuple[int, str]) -> set[str] | None:
+        """Of the records added since; None if an erasure has taken the mark."""
+        if mark[0] and not self.records("rowid = ? AND id = ?", *mark):
+            return None
+        return {row[0] for row in self.query("SELECT kind FROM records WHERE rowid > ?", mark[:1])}
+
     def holds(self, scope: str) -> bool:
         return bool(self.query("SELECT 1 FROM records WHERE scope = ? LIMIT 1", [scope]))
 

@@ -76,10 +76,7 @@ def ask_scale(bench: Workbench, then: Callable[[], object] = lambda: None) -> No
     assert slide is not None
 
     def answer(mpp: float) -> None:
-        library.use(
-            lambda project: cases.record_scale(project, [slide.info.fingerprint], mpp),
-            lambda _: library.refresh(),
-        )
+        library.use(lambda project: cases.record_scale(project, [slide.info.fingerprint], mpp))
         if session.slide.value is slide:
             session.entered_mpp.set(mpp)
             then()
