@@ -18,6 +18,10 @@ Cancel = Callable[[], object]
 
 QUICK = "quick"
 """The lane whose worker stays warm, for what the reader is waiting on."""
+PLOTS = "plots"
+"""Warm too, once it is first used."""
+TRAINING = "training"
+"""The lane whose worker gives way to all else."""
 
 
 def _ignore(result: object) -> None: ...
@@ -79,7 +83,7 @@ class Background(QObject):
     ) -> Cancel:
         """Run `job` in the worker process of the named lane, after the jobs already there."""
         if lane not in self._lanes:
-            self._lanes[lane] = Lane(warm=lane == QUICK)
+            self._lanes[lane] = Lane(warm=lane in (QUICK, PLOTS), low_priority=lane == TRAINING)
         ticket = self._lanes[lane].submit(job, lambda step: self.post(partial(progress, step)))
         self._await(cast(Future[T], ticket.outcome), ticket.cancel, then, topic, ended)
         return ticket.cancel

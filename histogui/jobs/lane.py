@@ -25,9 +25,9 @@ class Ticket:
 class Lane:
     """A `warm` lane keeps its worker between jobs; any other frees it whenever it falls idle."""
 
-    def __init__(self, *, warm: bool) -> None:
+    def __init__(self, *, warm: bool, low_priority: bool = False) -> None:
         self._warm = warm
-        self._worker = Worker()
+        self._worker = Worker(low_priority=low_priority)
         self._thread = ThreadPoolExecutor(1, "lane")
         self._pending: set[threading.Event] = set()
 

@@ -12,6 +12,7 @@ from typing import Protocol
 from histogui.domain.errors import Cancelled, HistoGUIError
 from histogui.domain.progress import Progress
 from histogui.jobs.job import Job, JobFault
+from histogui.jobs.priority import give_way
 
 CANCEL = "cancel"
 
@@ -30,7 +31,9 @@ class Done:
     result: object
 
 
-def serve(pipe: Pipe) -> None:
+def serve(pipe: Pipe, low_priority: bool) -> None:
+    if low_priority:
+        give_way()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):

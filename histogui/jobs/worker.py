@@ -19,7 +19,8 @@ class Worker:
     A cancelled job that has not stopped within `grace_s` is killed.
     """
 
-    def __init__(self, grace_s: float = 10) -> None:
+    def __init__(self, grace_s: float = 10, *, low_priority: bool = False) -> None:
+        self._low_priority = low_priority
         self._grace_s = grace_s
         self._process: BaseProcess | None = None
         self._pipe: Pipe
@@ -59,7 +60,8 @@ class Worker:
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
         # Not a daemon, which could have no children of its own: `serve` watches its parent instead.
-        process = context.Process(target=serve, args=(far_end,), name="histogui-worker")
+        arguments = far_end, self._low_priority
+        process = context.Process(target=serve, args=arguments, name="histogui-worker")
         process.start()
         far_end.close()
         self._process = process

@@ -29,6 +29,9 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 )
 """The statements that lead from each schema version to the next, starting from an empty file."""
 
+# The plus keeps SQLite from scanning by row number where an index would serve.
+_AS_OF = "(SELECT rowid AS rowid, * FROM records WHERE +rowid <= {:d})"
+_COLUMNS = ", ".join(Record._fields)
 _PATIENCE_S = 30
 _PAUSE_S = 0.003
 _READ_ONLY = "is in a place that cannot be written to; check the folder's permissions"
@@ -44,10 +47,16 @@ _DAMAGED = "is damaged or is not HistoGUI's; copy it again, or restore a backup"
 
 
 class Database:
-    """Safe to use from several threads. Every failure is a `HistoGUIError`."""
+    """Safe to use from several threads. Every failure is a `HistoGUIError`.
 
-    def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
+    With `as_of`, an earlier `latest`, `records` leaves out all that was written since.
+    """
+
+    def __init__(
+        self, path: Path, *, create: bool = False, read_only: bool = False, as_of: int | None = None
+    ) -> None:
         self.path = path
+        self._records = "records" if as_of is None else _AS_OF.format(as_of)
         self._turn = threading.RLock()
         if not create and not path.is_file():
             raise HistoGUIError(f"{path} does not exist; check the path.")
@@ -76,6 +85,11 @@ class Database:
     @property
     def version(self) -> int:
         return int(self.query("PRAGMA user_version")[0][0])
+
+    @property
+    def latest(self) -> int:
+        """Marks the present state. Records are immutable, so that is as good as a copy of it."""
+        return int(self.query("SELECT max(rowid) FROM records")[0][0] or 0)
 
     @property
     def outdated(self) -> bool:
@@ -119,7 +133,7 @@ class Database:
             return self._connection.execute(statement, parameters).fetchall()
 
     def records(self, condition: str = "1", *parameters: object) -> list[Record]:
-        rows = self.query(f"SELECT * FROM records WHERE {condition}", parameters)
+        rows = self.query(f"SELECT {_COLUMNS} FROM {self._records} WHERE {condition}", parameters)
         return list(map(Record._make, rows))
 
     def record_ids(self) -> set[str]:

@@ -13,11 +13,11 @@ from typing import NamedTuple, TypeVar, get_args
 import pydantic.types  # noqa: F401
 from pydantic import TypeAdapter
 
-from histogui.domain import drawing, lab, vote
+from histogui.domain import approval, drawing, lab, vote
 
 Thing = (
     lab.Reader | lab.Case | lab.Sameness | lab.Location | lab.Membership | lab.RecordedScale
-    | lab.Placement | lab.CameraPreset | lab.LabTask | lab.Erasure
+    | lab.Placement | lab.CameraPreset | lab.LabTask | lab.Erasure | approval.ModelApproval
     | drawing.Annotation | drawing.Correction | drawing.CorrectedRegion
     | vote.Item | vote.Vote | vote.Adjudication | vote.ReadingList
 )  # fmt: skip

@@ -132,12 +132,13 @@ class Project:
             return cls(folder, database.migrate(), resources)
 
     @classmethod
-    def read(cls, folder: Path) -> Self:
-        """Open for reading only, which takes no lock."""
+    def read(cls, folder: Path, as_of: int | None = None) -> Self:
+        """Open for reading only, which takes no lock; as it was when `as_of` was the `latest`."""
         if not is_project(folder):
             raise HistoGUIError(f"{folder} is not a HistoGUI project; choose a project's folder.")
         with ExitStack() as resources:
-            database = resources.enter_context(Database(folder / PROJECT_FILE, read_only=True))
+            database = Database(folder / PROJECT_FILE, read_only=True, as_of=as_of)
+            resources.enter_context(database)
             if database.outdated:
                 raise HistoGUIError(
                     f"{folder} is from an older HistoGUI; open it once in the window to upgrade it."
