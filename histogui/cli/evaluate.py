@@ -54,8 +54,8 @@ def command(
 
 def show(figures: Figures) -> None:
     console, material = Console(markup=False, highlight=False), figures.material
-    groups = "the same slides as in training" if material.same_slides else "unseen groups"
-    console.print(f"{figures.method}: {material.items} images from {material.groups} of {groups}.")
+    groups = "groups, the same slides as in training" if material.same_slides else "unseen groups"
+    console.print(f"{figures.method}: {material.items} images from {material.groups} {groups}.")
     console.print(", ".join(f"{name} {value:g}" for name, value in figures.overall.items()))
     if figures.per_label:
         table = Table("label", *_COLUMNS, box=None)

@@ -10,10 +10,10 @@ from histogui.catalog.card import Architecture, ModelCard
 from histogui.catalog.model import Model
 from histogui.domain.arrays import Floats, Pixels
 from histogui.domain.errors import HistoGUIError
-from histogui.networks import measurements
 from histogui.networks.backbones import create_backbone
 from histogui.networks.device import Device
 from histogui.networks.familiarity import Reference
+from histogui.networks.heads import LinearHead, NucleusHead
 from histogui.networks.spa import spa_logit
 from histogui.networks.weights import load_weights
 from histogui.stats.calibration import probabilities
@@ -24,7 +24,7 @@ _CPU_BATCH_PX, _GPU_BATCH_PX = 2**17, 2**24
 
 
 class ClassifierNetwork(nn.Module):
-    """A backbone, then LayerNorm and a linear layer. Takes (n, 3, side, side) in [0, 1]."""
+    """A backbone and a head. Takes (n, 3, side, side) in [0, 1]."""
 
     mean: Tensor
     std: Tensor
@@ -44,45 +44,24 @@ class ClassifierNetwork(nn.Module):
         self.stage_names = [str(stage["module"]) for stage in stages]
         self.register_buffer("mean", torch.tensor(_IMAGENET_MEAN)[:, None, None], persistent=False)
         self.register_buffer("std", torch.tensor(_IMAGENET_STD)[:, None, None], persistent=False)
-        self.last_map = nn.Identity()  # where Grad-CAM listens, whatever the backbone's layout
         self.backbone.eval()
         with torch.no_grad():
             self.map_shapes = [
                 m.shape[1:] for m in self._maps(torch.ones(1, 3, input_px, input_px))
             ]
-        width = self.map_shapes[-1][0]
-        self.head = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, outputs))
-        self.measured = _measured_head(outputs) if architecture.measurements else None
-        self.reference = Reference(sum(shape[0] for shape in self.map_shapes[:3]))
+        head = NucleusHead if architecture.measurements else LinearHead
+        self.head = head([shape[0] for shape in self.map_shapes], outputs)
+        self.reference = Reference(self.head.feature_count)
 
     def forward(self, pictures: Tensor) -> Tensor:
         return self.look(pictures)[0]
 
     def look(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
-        """The outputs, and the early features by which material is recognised."""
-        opinions, features = self.opinions(pictures)
-        return opinions.mean(dim=0), features
-
-    def opinions(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
-        """The outputs of each head, stacked: the picture's and, if any, the measurements'.
-
-        Each head is trained to answer alone. Trained as a sum, the backbone would learn its
-        training fields by heart and leave the measurements nothing to explain.
-        """
+        """The outputs, and the features by which material is recognised."""
         maps = self._maps(pictures)
-        opinions = [self.head(self.last_map(maps[-1]).mean(dim=(2, 3))).float()]
-        if self.measured is not None:
-            with torch.autocast(pictures.device.type, enabled=False):
-                opinions.append(self.measured(measurements.measure(pictures)))
-        early = torch.cat(
-            [each.detach().mean(dim=(2, 3), dtype=torch.float32) for each in maps[:3]], dim=1
-        )
-        return torch.stack(opinions), early
-
-    def output_weights(self) -> dict[str, Tensor]:
-        """The parts of the state that have one row per output."""
-        layers = ("head.1.", "measured.4.")
-        return {name: value for name, value in self.state_dict().items() if name.startswith(layers)}
+        with torch.autocast(pictures.device.type, enabled=False):
+            outputs, features = self.head(maps, pictures)
+        return outputs, features
 
     def _maps(self, pictures: Tensor) -> list[Tensor]:
         maps: list[Tensor] = self.backbone.forward_intermediates(  # type: ignore[operator]
@@ -91,16 +70,6 @@ class ClassifierNetwork(nn.Module):
             intermediates_only=True,
         )
         return maps
-
-
-def _measured_head(outputs: int) -> nn.Module:
-    return nn.Sequential(
-        nn.BatchNorm1d(measurements.COUNT, affine=False),
-        nn.Linear(measurements.COUNT, 128),
-        nn.GELU(),
-        nn.Dropout(0.2),
-        nn.Linear(128, outputs),
-    )
 
 
 def load_classifier(model: Model) -> ClassifierNetwork:

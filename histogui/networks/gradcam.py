@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
+from itertools import compress
 
 from pytorch_grad_cam import GradCAM
 from torch import Tensor, nn
@@ -26,17 +27,17 @@ def grad_cam(
     network: ClassifierNetwork, picture: Tensor, columns: Sequence[int], multi_label: bool
 ) -> Floats:
     targets = [_Evidence(column, multi_label) for column in columns]
-    with GradCAM(network, [_layer(network)]) as cam:
+    with GradCAM(network, _layers(network)) as cam:
         maps: Floats = cam(picture.expand(len(columns), -1, -1, -1), targets)
     return maps
 
 
-def _layer(network: ClassifierNetwork) -> nn.Module:
-    """The deepest map that is fine enough to point at part of a nucleus."""
-    fine = [n for n, shape in enumerate(network.map_shapes) if shape[-1] >= MIN_CELLS] or [0]
-    if fine[-1] == len(network.map_shapes) - 1:
-        return network.last_map
-    return network.backbone.get_submodule(network.stage_names[fine[-1]])
+def _layers(network: ClassifierNetwork) -> list[nn.Module]:
+    """Those of the head's maps that are fine enough to point with, else a stage that is."""
+    fine = [shape[-1] >= MIN_CELLS for shape in network.map_shapes]
+    taps = network.head.taps
+    deepest = network.stage_names[max(sum(fine) - 1, 0)]
+    return list(compress(taps, fine[-len(taps) :])) or [network.backbone.get_submodule(deepest)]
 
 
 class _Evidence:

@@ -11,10 +11,16 @@ COUNT = 20
 
 
 @torch.no_grad()
-def measure(crops: Tensor) -> Tensor:
+def inside_nucleus(crops: Tensor) -> Tensor:
+    """(n, side, side): 1 on the nucleus and 0 on the white canvas, from crops in [0, 1]."""
+    red, green, blue = crops.unbind(1)
+    return ((0.95 - red.minimum(green).minimum(blue)) / 0.15).clamp(0, 1).contiguous()
+
+
+@torch.no_grad()
+def measure(crops: Tensor, inside: Tensor) -> Tensor:
     """(n, COUNT) from (n, 3, side, side) crops in [0, 1]. None depends on the orientation."""
     crops = crops.contiguous()  # planes, not interleaved colours, for the sums below
-    inside = ((0.95 - crops.amin(dim=1)) / 0.15).clamp(0, 1)
     area = inside.sum(dim=(1, 2)) + 1
     weights = inside / area[:, None, None]
     axis = torch.arange(crops.shape[-1], device=crops.device, dtype=crops.dtype)

@@ -51,8 +51,9 @@ def assess(
         return card
 
     def figures(chosen: Ints) -> Figures:
-        rows, method = scored.rows[chosen], scored.method
-        return score(data, rows, predicted[chosen], thresholds[chosen], method, scored.same_slides)
+        raw = probabilities(scored.logits[chosen], data.multi_label) if scored is held_out else None
+        said = predicted[chosen], thresholds[chosen]
+        return score(data, scored.rows[chosen], *said, scored.method, scored.same_slides, raw)
 
     sources = np.array([data.examples.items[row].source for row in scored.rows])
     overall = figures(np.arange(len(sources)))

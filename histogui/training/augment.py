@@ -74,5 +74,5 @@ def cutmix(
     return (
         torch.where(box[:, None], pictures[others], pictures),
         torch.lerp(targets, targets[others], share),
-        torch.where(share > 0, usable * usable[others], usable),
+        torch.where(share > 0, usable.minimum(usable[others]), usable),
     )

@@ -29,21 +29,30 @@ def score(
     thresholds: Floats,
     method: str,
     same_slides: bool = False,
+    ranking: Floats | None = None,
 ) -> Figures:
-    """`probabilities` are those of `rows`, which are all measurable."""
+    """`probabilities` are those of `rows`, which are all measurable.
+
+    A model's one calibration changes no label's ranking, but a calibration per fold shifts the
+    folds against each other. So pooled folds give their raw outputs as the `ranking`, for the AUC.
+    """
+    ranking = probabilities if ranking is None else ranking
     truth, groups = data.truth[rows], data.groups[rows]
     top = probabilities == probabilities.max(axis=1, keepdims=True)
     calls = probabilities >= thresholds if data.multi_label else top
     per_label, curves, matrices = {}, {}, {}
-    for key, p, t, c in zip(data.keys, probabilities.T, truth.T, calls.T, strict=True):
-        if (k := ~np.isnan(t)).any():
-            per_label[key] = _label_scores(p[k], c[k], t[k], groups[k])
-            curves[key] = reliability(p[k], t[k])
-            matrices[key] = metrics.confusion(t[k].astype(int), c[k].astype(int), 2).tolist()
+    for n, key in enumerate(data.keys):
+        if (known := ~np.isnan(truth[:, n])).any():
+            p, t, c = probabilities[known, n], truth[known, n], calls[known, n]
+            per_label[key] = _label_scores(p, ranking[known, n], c, t, groups[known])
+            curves[key] = reliability(p, t)
+            matrices[key] = metrics.confusion(t.astype(int), c.astype(int), 2).tolist()
     overall = {
         name: metrics.mean(scores.get(part, math.nan) for scores in per_label.values())
         for name, part in (("macro_auc", "auc"), ("ece", "ece"), ("ece_floor", "ece_floor"))
     }
+    if ranking is not probabilities:
+        overall["macro_auc_calibrated"] = auc_and_ece(probabilities, truth, data.multi_label)[0]
     coverage = []
     if data.multi_label:
         overall |= metrics.multi_label_scores(probabilities, calls, truth)
@@ -79,16 +88,18 @@ def known_figures(figures: Mapping[str, float]) -> dict[str, float]:
     return {name: round(value, 4) for name, value in figures.items() if not math.isnan(value)}
 
 
-def _label_scores(scores: Floats, calls: Bools, truth: Floats, groups: Ints) -> dict[str, float]:
-    low, high = metrics.auc_interval(scores, truth, groups)
+def _label_scores(
+    scores: Floats, ranking: Floats, calls: Bools, truth: Floats, groups: Ints
+) -> dict[str, float]:
+    low, high = metrics.auc_interval(ranking, truth, groups)
     return known_figures(
         {
             "answered": len(truth),
             "present": int(truth.sum()),
-            "auc": metrics.auc(scores, truth),
+            "auc": metrics.auc(ranking, truth),
             "auc_low": low,
             "auc_high": high,
-            "average_precision": metrics.average_precision(scores, truth),
+            "average_precision": metrics.average_precision(ranking, truth),
             "f1": float(metrics.f1(calls, truth, axis=None)),
             "ece": ece(scores, truth),
             "ece_floor": ece_floor(scores),

@@ -21,7 +21,6 @@ from histogui.training.progress import EpochScore
 from histogui.training.splits import Fold
 
 _RARE = 0.2
-_NEW_LAYER_RATES = {"head": 3.0, "measured": 10.0}
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,9 @@ class Learner:
         targets, usable = self._targets(fold.train, chosen, confidence)
         torch.manual_seed(self.run.recipe.seed)
         network = self._fresh()
-        if self.run.device.name == "cpu" and self.run.recipe.pretrained:
+        recipe = self.run.recipe
+        network.backbone.requires_grad_(recipe.backbone_rate > 0)
+        if self.run.device.name == "cpu" and recipe.pretrained:
             _freeze_depthwise(network)
         course = Course(
             name=f"{name}, {chosen}",
@@ -84,7 +85,7 @@ class Learner:
             validate=(lambda: self.judge(network, fold.held_out)) if len(fold.held_out) else None,
             stop_early=stop_early,
             last_epoch=last_epoch,
-            rate_factors=_NEW_LAYER_RATES if self.run.recipe.pretrained else {},
+            rate_factors={"backbone": recipe.backbone_rate},
         )
         return Fitted(network, fit(network, course, self.run))
 
@@ -132,6 +133,9 @@ class Learner:
         rare = self._tensor((present & rare_labels).any(axis=1) * 1.0) > 0
         pmi = self._tensor(losses.related_pairs(truth))
         criterion = losses.criterion(recipe.loss, self.data.multi_label, pmi)
+        if recipe.balance_groups:
+            groups = self.data.groups[rows]
+            usable = usable * self._tensor(np.bincount(groups)[groups, None] ** -0.5)
         indices = torch.tensor(rows, device=device.name)
 
         def epoch(seed: int, batch_size: int) -> Iterator[Tensor]:
@@ -147,8 +151,8 @@ class Learner:
                 if recipe.cutmix:
                     x, y, mask = augment.cutmix(x, y, mask, rare[batch], self._on_white)
                 with device.mixed_precision():
-                    opinions, _ = network.opinions(x.contiguous(memory_format=torch.channels_last))
-                yield criterion(opinions, y, mask)
+                    outputs = network(x.contiguous(memory_format=torch.channels_last))
+                yield criterion(outputs, y, mask)
 
         return epoch
 

@@ -54,7 +54,7 @@ def lpr(v: Tensor, pmi: Tensor) -> Tensor:
 def criterion(
     loss: Loss, multi_label: bool, pmi: Tensor
 ) -> Callable[[Tensor, Tensor, Tensor], Tensor]:
-    """The mean loss of (outputs, targets, usable), in which unusable targets have no part."""
+    """The mean loss of (outputs, targets, weights). An unanswered label weighs nothing."""
     per_label = {"bce": bce, "focal": focal, "asl": asl, "spa": spa, "spa-lpr": spa}[loss]
 
     def among_classes(v: Tensor, y: Tensor) -> Tensor:

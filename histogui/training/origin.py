@@ -64,7 +64,7 @@ def _from_model(parent: Model, recipe: Recipe, task: Task, keys: tuple[str, ...]
     before = [label.key for label in card.outputs]
     shared = [key for key in keys if key in before]
     state = earlier.state_dict()
-    for name, fresh in network.output_weights().items():
+    for name, fresh in network.head.out.state_dict(prefix="head.out.").items():
         fresh[[keys.index(key) for key in shared]] = state[name][[before.index(k) for k in shared]]
         state[name] = fresh
     try:

@@ -38,6 +38,7 @@ class Recipe(BaseModel):
     )
     loss: Loss = Field("bce", description="For a single-label task, bce is cross-entropy.")
     weighted_sampling: bool = Field(False, description="Draw rare labels more often.")
+    balance_groups: bool = Field(True, description="Let a large case count less per example.")
     cutmix: bool = Field(False, description="Mix pictures that have a rare label.")
     augmentation: bool = Field(True, description="Flips, rotation, scale, colour and focus.")
     colour_jitter: float = Field(1.0, ge=0, description="How much augmentation varies the stain.")
@@ -45,7 +46,10 @@ class Recipe(BaseModel):
     epochs: PositiveInt = Field(8, description="The most passes over the data.")
     early_stopping: bool = Field(True, description="Keep the best epoch on validation data.")
     batch_size: int = Field(32, ge=2, description="Pictures per step.")
-    learning_rate: PositiveFloat = Field(2e-4, description="AdamW's peak rate.")
+    learning_rate: PositiveFloat = Field(1e-3, description="AdamW's peak rate.")
+    backbone_rate: float = Field(
+        0.2, ge=0, le=1, description="The share of that rate that the backbone gets; 0 freezes it."
+    )
     weight_decay: float = Field(0.05, ge=0, description="AdamW's weight decay.")
     drop_path: float = Field(0.0, ge=0, lt=1, description="Stochastic depth.")
     decay_per_epoch: float | None = Field(
@@ -78,6 +82,8 @@ PRESETS = {
         epochs=100,
         early_stopping=False,
         learning_rate=1e-3,
+        backbone_rate=1,
+        balance_groups=False,
         weight_decay=0,
         decay_per_epoch=0.91,
         folds=1,
@@ -92,6 +98,8 @@ PRESETS = {
         epochs=10,
         early_stopping=False,
         learning_rate=1e-4,
+        backbone_rate=1,
+        balance_groups=False,
         weight_decay=0.01,
         folds=1,
     ),

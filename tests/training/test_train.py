@@ -18,7 +18,7 @@ from tests.examples.tables import nucleus_table, tile_table
 
 TINY = Recipe(
     start="timm:test_convnext", pretrained=False, stages=2, smoothing="none", epochs=4, folds=2,
-    batch_size=8, learning_rate=2e-3, early_stopping=False, colour_jitter=0.2,
+    batch_size=8, learning_rate=2e-3, early_stopping=False, colour_jitter=0.2, backbone_rate=1,
 )  # fmt: skip
 NUCLEI = {"measurements": True, "view_px": 128, "input_px": 32}
 
@@ -157,15 +157,15 @@ def test_recalibrating_keeps_the_weights_and_leaves_the_votes_fit_for_a_descenda
 
 
 def test_the_batch_is_halved_until_it_fits(tiles, tmp_path, monkeypatch):
-    opinions, sizes = ClassifierNetwork.opinions, set()
+    look, sizes = ClassifierNetwork.look, set()
 
     def short_of_memory(network, pictures):
         if network.training:
             sizes.add(len(pictures))
             if len(pictures) > 10:
                 raise torch.OutOfMemoryError
-        return opinions(network, pictures)
+        return look(network, pictures)
 
-    monkeypatch.setattr(ClassifierNetwork, "opinions", short_of_memory)
+    monkeypatch.setattr(ClassifierNetwork, "look", short_of_memory)
     train(tiles, recipe(batch_size=32, epochs=1, folds=1), tmp_path / "model")
     assert min(sizes) <= 10 < max(sizes)
