@@ -11,13 +11,17 @@ from histogui.analysis import loaded
 from histogui.analysis.scan import Scan, model_mpp, open_scan
 from histogui.catalog.card import ModelCard
 from histogui.domain.arrays import Floats, Outline, Pixels
+from histogui.domain.corrections import arrays
+from histogui.domain.drawing import Points
 from histogui.domain.region import Region
 from histogui.examples.crop import View, crop_centre, cut_nuclei, example_view, frame, network_view
 from histogui.networks.gradcam import heatmaps
 from histogui.results.explanation import Explanation
 from histogui.results.request import Request
+from histogui.results.store import open_store
 
 _SHARPENING_MARGIN_UM = 2.0
+_BATCH = 64
 
 _last_scan: dict[tuple[Path, str], Scan] = {}
 _closer = ExitStack()
@@ -41,6 +45,21 @@ def explain(request: Request, outline: Outline, keys: Sequence[str] | None = Non
     maps = dict(zip(keys, heatmaps(classifier, picture, keys), strict=True)) if keys else {}
     probabilities = classifier.predict(picture[None]).probabilities[0]
     return Explanation(region, picture, probabilities, maps)
+
+
+def classify(request: Request, drawn: Sequence[Points]) -> None:
+    """Add to the results file what the model says of the nuclei in `Results.awaiting`."""
+    card, scan = request.model.card, _kept_open(request)
+    classifier, view = loaded.classifier(request.model, request.device), network_view(card)
+    for start in range(0, len(drawn), _BATCH):
+        batch = drawn[start : start + _BATCH]
+        pictures = [
+            _picture(scan, card, outline, _square(scan, crop_centre(outline), view))
+            for outline in arrays(batch)
+        ]
+        said = classifier.predict(np.stack(pictures))
+        with open_store(request.path) as store:
+            store.add_opinions(batch, np.column_stack([said.strangeness, said.probabilities]))
 
 
 def _kept_open(request: Request) -> Scan:

@@ -10,6 +10,7 @@ import numpy as np
 
 from histogui import __version__, files
 from histogui.domain.arrays import Floats, Ints
+from histogui.domain.errors import HistoGUIError
 from histogui.domain.geometry import polygons
 from histogui.domain.progress import Progress, Report, silent
 from histogui.exchange.csv_writer import write_csv
@@ -44,6 +45,11 @@ def export_results(
     results: Results, folder: Path, stem: str | None = None, report: Report = silent
 ) -> tuple[Path, Path, Path]:
     """Write the request's region under `stem`, else the slide's. The summary comes last."""
+    if results.awaiting:
+        raise HistoGUIError(
+            f"Some corrected nuclei of {results.request.slide.name} have yet to be classified, so "
+            "the export would lack them; try again when their outlines are no longer dashed."
+        )
     paths = outlines, table, summary = export_paths(folder, stem or results.request.slide.stem)
     bounds = results.grid.bounds
     with files.written_whole(summary) as summary_draft, files.written_whole(table) as table_draft:
@@ -144,6 +150,7 @@ def _features(results: Results, report: Report) -> Iterator[Feature]:
                     "status": status,
                     "calls": ", ".join(keys),
                     "model": f"{card.name} {card.version}",
+                    "outlined by": "reader" if item_id in results.drawn else "model",
                 },
             }
             yield Feature(f"{uuid_start}-{item_id:012x}", shape, properties)

@@ -1,7 +1,7 @@
 """The results of a request, as they stood when they were read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from histogui.catalog.card import ModelCard
 from histogui.domain.arrays import Bools, Floats, Ints, Outline
+from histogui.domain.drawing import Points
 from histogui.domain.geometry import Shapes
 from histogui.domain.region import Region
 from histogui.domain.task import NOT_TARGET, Task
@@ -21,7 +22,7 @@ from histogui.results.store import open_store
 
 GROUP_LINK_UM = 20.0
 MIN_GROUP = 5
-_IDS_PER_AREA = 100_000
+IDS_PER_AREA = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +41,16 @@ class Results:
     shapes: Shapes
     probabilities: Floats
     """A column for each of `card.outputs`."""
+    strangeness: Floats
     unfamiliar: Bools
     """The item lies in a region unlike the model's training data, where it makes no call."""
+    # The rest is readers' work, which `human.lay_over` fills in.
+    drawn: Mapping[int, Points] = field(default_factory=dict)
+    """By id, the outlines that readers drew."""
+    awaiting: tuple[Points, ...] = ()
+    """Drawn too, but without a row until the model has classified them."""
+    verdicts: Mapping[int, bool] = field(default_factory=dict)
+    """By id, whether the readers take the item for a target."""
 
     @property
     def card(self) -> ModelCard:
@@ -55,11 +64,13 @@ class Results:
 
     @cached_property
     def targets(self) -> Bools:
-        """False for what the model takes for a white cell or debris, which leaves the counts."""
-        if not self.card.rejects:
-            return np.ones(len(self.ids), bool)
-        rejected = self.probabilities[:, -1] >= self.card.thresholds.get(NOT_TARGET.key, 0.5)
-        return ~rejected | self.unfamiliar
+        """False for a white cell or debris, which leaves the counts. Readers outrank the model."""
+        targets = np.ones(len(self.ids), bool)
+        if self.card.rejects:
+            rejected = self.probabilities[:, -1] >= self.card.thresholds.get(NOT_TARGET.key, 0.5)
+            targets = ~rejected | self.unfamiliar
+        targets[np.searchsorted(self.ids, list(self.verdicts))] = list(self.verdicts.values())
+        return targets
 
     @cached_property
     def counted(self) -> Ints:
@@ -98,8 +109,8 @@ class Results:
         return neighbours.nearest_distances(centres, self.grid, known).astype(np.float32)
 
     def statuses(self, rows: Ints) -> list[str]:
-        reasons = [self.unfamiliar[rows], ~self.targets[rows]]
-        return list(np.select(reasons, [Status.UNFAMILIAR.value, "not-target"], "ok").tolist())
+        reasons = [~self.targets[rows], self.unfamiliar[rows]]
+        return list(np.select(reasons, ["not-target", Status.UNFAMILIAR.value], "ok").tolist())
 
     def row_of(self, item_id: int) -> int | None:
         row = int(np.searchsorted(self.ids, item_id))
@@ -110,7 +121,7 @@ class Results:
         numbers = self.grid.under(region.grown(2 * SEAM_UM / self.request.mpp))
         if not numbers:
             return np.empty(0, np.int64)
-        ends = np.array([numbers[0], numbers[-1] + 1]) * _IDS_PER_AREA
+        ends = np.array([numbers[0], numbers[-1] + 1]) * IDS_PER_AREA
         start, stop = np.searchsorted(self.ids, ends)
         x, y = self.shapes.centres[start:stop].T
         held = (region.x <= x) & (x < region.right) & (region.y <= y) & (y < region.bottom)
@@ -118,11 +129,13 @@ class Results:
 
     def outlines(self, rows: Ints) -> list[Outline]:
         """In level-0 pixels, in the order of `rows`."""
-        numbers, places = np.divmod(self.ids[rows], _IDS_PER_AREA)
-        found: dict[int, Outline] = {}
+        ids = self.ids[rows]
+        numbers, places = np.divmod(ids, IDS_PER_AREA)
+        drawn = np.isin(ids, list(self.drawn))
+        found = {at: np.array(self.drawn[ids[at]]) for at in np.flatnonzero(drawn).tolist()}
         with open_store(self.path) as store:
-            for number in np.unique(numbers).tolist():
-                here = np.flatnonzero(numbers == number)
+            for number in np.unique(numbers[~drawn]).tolist():
+                here = np.flatnonzero((numbers == number) & ~drawn)
                 outlines = store.outlines(number, places[here].tolist())
                 found.update(zip(here.tolist(), outlines, strict=True))
         return [found[index] for index in range(len(rows))]
@@ -131,7 +144,7 @@ class Results:
         """The request's region in pieces, each with what became of it."""
         scope = self.request.region or self.grid.bounds
         statuses = {number: area.status for number, area in self.areas.items()}
-        declined = np.flatnonzero(np.bincount(self.ids[self.unfamiliar] // _IDS_PER_AREA))
+        declined = np.flatnonzero(np.bincount(self.ids[self.unfamiliar] // IDS_PER_AREA))
         statuses.update(dict.fromkeys(declined.tolist(), Status.UNFAMILIAR))
         return [
             (piece, statuses.get(number, Status.NOT_ANALYSED))
@@ -186,12 +199,20 @@ def _assemble(request: Request, grid: Grid, areas: dict[int, Area]) -> Results:
     sizes = np.array([len(table) for table in tables], np.int64)
     numbers = np.repeat(np.array(list(areas), np.int64), sizes)
     places = np.arange(len(numbers)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    ids = numbers * _IDS_PER_AREA + places
+    ids = numbers * IDS_PER_AREA + places
     table = np.concatenate([np.empty((0, width), np.float32), *tables])
     if request.model.card.task.unit == "nucleus" and len(areas) > 1:
         seen = shapes_of(table)
         doubles = neighbours.seam_doubles(grid.to_um(seen.centres), seen.minor_um, numbers, grid)
         ids, table = np.delete(ids, doubles), np.delete(table, doubles, axis=0)
-    unfamiliar = unfamiliar_rows(table[:, STRANGENESS], ids // _IDS_PER_AREA, request.model.card)
-    shapes, probabilities = shapes_of(table), table[:, STRANGENESS + 1 :]
-    return Results(request, request.path, grid, areas, ids, shapes, probabilities, unfamiliar)
+    return from_table(request, grid, areas, ids, table)
+
+
+def from_table(
+    request: Request, grid: Grid, areas: Mapping[int, Area], ids: Ints, table: Floats
+) -> Results:
+    """`table` is as `tabulate` makes it, with a row for each of the sorted `ids`."""
+    strangeness, probabilities = table[:, STRANGENESS], table[:, STRANGENESS + 1 :]
+    unfamiliar = unfamiliar_rows(strangeness, ids // IDS_PER_AREA, request.model.card)
+    columns = shapes_of(table), probabilities, strangeness, unfamiliar
+    return Results(request, request.path, grid, areas, ids, *columns)

@@ -4,6 +4,7 @@ Any thread or process may read while others write: each statement is short, and 
 whole or not at all.
 """
 
+import hashlib
 import json
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -13,14 +14,15 @@ from pathlib import Path
 
 import numpy as np
 
-from histogui.domain.arrays import Outline
+from histogui.domain.arrays import Floats, Outline
+from histogui.domain.drawing import Points
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.geometry import vertex_counts
 from histogui.domain.region import Region
 from histogui.results.area import Area, Examined, Status
 from histogui.results.grid import Grid
 
-RESULTS_FORMAT = 1
+RESULTS_FORMAT = 2
 """Part of every file's key. Raise it when the layout or the method of analysis changes."""
 
 _SCHEMA = (
@@ -28,6 +30,7 @@ _SCHEMA = (
     """CREATE TABLE IF NOT EXISTS areas (
         number INTEGER PRIMARY KEY, status TEXT, items BLOB, vertex_counts BLOB, vertices BLOB
     )""",
+    "CREATE TABLE IF NOT EXISTS opinions (outline TEXT PRIMARY KEY, numbers BLOB)",
     f"PRAGMA user_version = {RESULTS_FORMAT}",
 )
 
@@ -91,6 +94,22 @@ class Store:
         ends = [0, *np.cumsum(np.frombuffer(counts, "<u4")).tolist()]
         vertices = np.frombuffer(packed, "<f4").reshape(-1, 2)
         return [vertices[ends[place] : ends[place + 1]].copy() for place in places]
+
+    def add_opinions(self, drawn: Sequence[Points], opinions: Floats) -> None:
+        """Of nuclei that readers drew: a row each, of strangeness and then the probabilities."""
+        rows = zip(map(outline_key, drawn), map(bytes, opinions.astype("<f4")), strict=True)
+        with self.connection:
+            self.connection.executemany("INSERT OR IGNORE INTO opinions VALUES (?,?)", rows)
+
+    def opinions(self) -> dict[str, Floats]:
+        """By `outline_key`."""
+        rows = self.connection.execute("SELECT outline, numbers FROM opinions").fetchall()
+        return {key: np.frombuffer(numbers, "<f4") for key, numbers in rows}
+
+
+def outline_key(drawn: Points) -> str:
+    """Stands for a reader's outline, which itself stays in the project."""
+    return hashlib.sha256(np.array(drawn, "<f8").tobytes()).hexdigest()[:32]
 
 
 @contextmanager
