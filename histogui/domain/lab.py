@@ -22,6 +22,8 @@ class Case:
     stain: str = ""
     conclusion: str = ""
     """The reader's own words; nothing fills it in for them."""
+    pooled: bool = False
+    """Its slides are photographs of one specimen, with one gallery and one summary."""
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,16 @@
 """Jobs that the reader can watch and cancel, in the status bar."""
 
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
+from histogui.domain.errors import Cancelled
 from histogui.domain.progress import Progress, Report, silent
 from histogui.gui.background import Cancel
 from histogui.gui.state import wording
@@ -44,6 +47,7 @@ class Activities(QFrame):
         cancel = button("Cancel", lambda: self._cancel(self._running[-1]), "link")
         self.setLayout(row(self._stage, self._left, self._bar, cancel, gap=6))
         bench.window.statusBar().addPermanentWidget(self)
+        bench.window.closing.listen(lambda _: self._cancel_all())
         self.hide()
 
     def run(
@@ -59,20 +63,44 @@ class Activities(QFrame):
         activity = _Activity(Progress(job.title, 0, 0))
 
         def step(latest: Progress) -> None:
-            activity.progress = latest
-            activity.seconds_left = activity.pace.seconds_left(latest, time.monotonic())
-            self._show()
+            self._step(activity, latest)
             progress(latest)
 
         def end() -> None:
-            self._running.remove(activity)
-            self._show()
+            self._end(activity)
             ended()
 
         activity.cancel = self._background.run(job, then, lane=lane, progress=step, ended=end)
         self._running.append(activity)
         self._show()
         return lambda: self._cancel(activity)
+
+    def watch(self, title: str) -> tuple[Report, Callable[[], None]]:
+        """For work in a thread: the report that it is to call, and what to call when it ends."""
+        stop = threading.Event()
+        activity = _Activity(Progress(title, 0, 0), stop.set)
+
+        def report(latest: Progress) -> None:
+            if stop.is_set():
+                raise Cancelled
+            self._background.post(partial(self._step, activity, latest))
+
+        self._running.append(activity)
+        self._show()
+        return report, partial(self._end, activity)
+
+    def _step(self, activity: _Activity, latest: Progress) -> None:
+        activity.progress = latest
+        activity.seconds_left = activity.pace.seconds_left(latest, time.monotonic())
+        self._show()
+
+    def _end(self, activity: _Activity) -> None:
+        self._running.remove(activity)
+        self._show()
+
+    def _cancel_all(self) -> None:
+        for activity in self._running:
+            activity.cancel()
 
     def _cancel(self, activity: _Activity) -> None:
         activity.cancelled = True

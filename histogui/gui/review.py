@@ -56,7 +56,7 @@ class ReviewPage(QWidget):
         bench.actions.add(
             "View", *switches, Action("Reset the layout", self._reset), submenu="Panels"
         )
-        window.add_page(REVIEW, self._arranged, session.has_slide)
+        window.add_page(REVIEW, self._arranged)
 
     def add(self, place: Place, panel: QWidget, stretch: int = 1) -> None:
         """Put a panel under those already in that place."""

@@ -45,9 +45,8 @@ def cases(project: Project) -> list[Case]:
     for case in project.all(Case):
         id = identity(case.id)
         earlier = found.get(id, case)
-        found[id] = Case(
-            id, case.name, case.stain or earlier.stain, case.conclusion or earlier.conclusion
-        )
+        stain, conclusion = case.stain or earlier.stain, case.conclusion or earlier.conclusion
+        found[id] = Case(id, case.name, stain, conclusion, case.pooled or earlier.pooled)
     return sorted(found.values(), key=lambda case: (name_key(case.name), case.id))
 
 
@@ -93,26 +92,28 @@ def add_case(
     stain: str = "",
     slides: Mapping[str, Path] | None = None,
     preset: CameraPreset | None = None,
+    pooled: bool = False,
 ) -> Case:
     """Make a case, or take the one of that name, and put `slides` (by fingerprint) in it.
 
     A folder of photographs is added so, with its camera's `preset`.
     """
     with project.edit("add case") as edit:
-        case = case_named(project, edit, name, stain)
+        case = case_named(project, edit, name, stain, pooled)
         for fingerprint, path in (slides or {}).items():
             edit.put(_location(fingerprint, path))
             edit.put(Membership(fingerprint, case.id))
-            if preset:
-                edit.put(RecordedScale(fingerprint, preset.mpp, f"camera preset {preset.name}"))
+        _put_preset(edit, slides or (), preset)
     return case
 
 
-def case_named(project: Project, edit: Edit, name: str, stain: str = "") -> Case:
+def case_named(
+    project: Project, edit: Edit, name: str, stain: str = "", pooled: bool = False
+) -> Case:
     for case in cases(project):
         if name_key(case.name) == name_key(name):
             return case
-    case = Case(new_id(), _named(name, "case"), stain)
+    case = Case(new_id(), _named(name, "case"), stain, pooled=pooled)
     edit.put(case)
     return case
 
@@ -135,12 +136,21 @@ def move_slides(project: Project, fingerprints: Iterable[str], case: Case | None
                 edit.delete(Membership(fingerprint, ""))
 
 
-def record_scale(
-    project: Project, fingerprints: Iterable[str], mpp: float, source: str = "entered by hand"
-) -> None:
+def record_scale(project: Project, fingerprints: Iterable[str], mpp: float) -> None:
     with project.edit("set scale") as edit:
         for fingerprint in fingerprints:
-            edit.put(RecordedScale(fingerprint, _positive(mpp), source))
+            edit.put(RecordedScale(fingerprint, _positive(mpp), "entered by hand"))
+
+
+def apply_preset(project: Project, fingerprints: Iterable[str], preset: CameraPreset) -> None:
+    with project.edit("set scale") as edit:
+        _put_preset(edit, fingerprints, preset)
+
+
+def _put_preset(edit: Edit, fingerprints: Iterable[str], preset: CameraPreset | None) -> None:
+    if preset:
+        for fingerprint in fingerprints:
+            edit.put(RecordedScale(fingerprint, preset.mpp, f"camera preset {preset.name}"))
 
 
 def save_preset(project: Project, name: str, line_px: float, line_um: float) -> CameraPreset:

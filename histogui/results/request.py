@@ -45,4 +45,10 @@ class Request:
 
     @property
     def path(self) -> Path:
-        return files.home() / "results" / f"{self.key}.sqlite"
+        return results_folder(self.fingerprint) / f"{self.key}.sqlite"
+
+
+def results_folder(fingerprint: str) -> Path:
+    """Holds every result for one slide, so that they can be erased with it."""
+    # A fingerprint may come from another workstation's file, and must not be able to name a path.
+    return files.home() / "results" / hashlib.sha256(fingerprint.encode()).hexdigest()[:32]

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 from histogui.gui.state.observable import Value
 from histogui.gui.widgets import tooltip
 
-MENUS = ("File", "Edit", "View", "Tools", "Analyse", "Gallery", "Help")
+MENUS = ("File", "Project", "Edit", "View", "Tools", "Analyse", "Gallery", "Help")
 
 
 @dataclass(frozen=True)
