@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from histogui.domain.vote import Queue
 from histogui.gui.background import Background
 from histogui.gui.state.item import Item
 from histogui.gui.state.lineup import BY_PLACE, OVERALL, Lineup, Order, line_up, orders
@@ -23,6 +24,9 @@ class GalleryItems:
         self.rearranged = Event[None]()
         self._afresh = True
         self._anchor = 0
+        self._chosen: tuple[int, ...] = ()
+        self._reached = 0
+        """How many items from the start have been put to the reader, with none passed over."""
         session.card.on_change(self._start_afresh)
         session.model_shown.on_change(self._follow_blindness)
         self.order.on_change(self._follow_order)
@@ -34,8 +38,14 @@ class GalleryItems:
 
     def arrange(self) -> None:
         """Put every item in its place. Until this is called, new results only join the end."""
-        self._afresh = True
+        self._afresh, self._chosen = True, ()
         self._line_up()
+
+    def queue_of_selection(self) -> Queue:
+        """What a reader picks out, on the slide or from further down, is no random sample."""
+        queue, from_here = self.order.value.queue, self._session.selection.value == self._chosen
+        drawn = queue != "random" or self._anchor < self._reached
+        return queue if from_here and drawn else "browsing"
 
     def step(self, places: int, *, extend: bool = False) -> None:
         place = self.lineup.value.place_of(self._session.current.value)
@@ -47,7 +57,10 @@ class GalleryItems:
         if len(lineup):
             place = min(max(place, 0), len(lineup) - 1)
             self._anchor = self._anchor if extend else place
-            self._session.selection.set(lineup.span(self._anchor, place))
+            self._chosen = lineup.span(self._anchor, place)
+            if min(self._anchor, place) <= self._reached:
+                self._reached = max(self._reached, self._anchor + 1, place + 1)
+            self._session.selection.set(self._chosen)
             self._visit(Item.of(self._session.results.value, self._session.current.value))
 
     def _visit(self, item: Item | None) -> None:
@@ -63,7 +76,7 @@ class GalleryItems:
 
     def _orders(self) -> list[Order]:
         card, shown = self._session.card.value, self._session.model_shown.value
-        every = [*orders(card), *self._added.value] if card else []
+        every = orders(card, self._added.value) if card else []
         return [order for order in every if shown or not order.from_model]
 
     def _start_afresh(self) -> None:
@@ -94,7 +107,7 @@ class GalleryItems:
             afresh, self._afresh = self._afresh, False
             self.lineup.set(lineup)
             if afresh:
-                self._anchor = 0
+                self._anchor, self._reached, self._chosen = 0, 0, ()
                 self.rearranged.emit(None)
 
         self._background.read(lambda: line_up(results, order, having, held), show, topic=self)

@@ -85,8 +85,10 @@ class Gallery(QFrame):
         results = self._session.results.value
         if self.items.having.value:
             return "The model calls that in none of them. Choose Show all under the filter."
+        if results and len(results.ids):
+            return "Nothing is in this queue. Choose another order."
         if self._busy.value:
             return "Analysing. What is found will appear here."
         if results is None:
             return "Choose Analyse slide, or zoom in and choose Field."
-        return "" if len(results.ids) else "Nothing was found in the area that was examined."
+        return "Nothing was found in the area that was examined."

@@ -21,7 +21,11 @@ class Inspection:
             session.current,
             session.results,
         )
-        self.opinion_shown = derived(self._opinion_shown, self.item, session.model_shown)
+        self.revealed = Value[int | None](None)
+        """The id of an item on which the model may speak even in a blind reading."""
+        self.opinion_shown = derived(
+            self._opinion_shown, self.item, session.model_shown, self.revealed
+        )
         """Whether the model has anything to say of the item, and may say it."""
         self.label = derived(self._label, self.item, self.opinion_shown, session.feature)
         """The label that the heatmap is of."""
@@ -37,7 +41,7 @@ class Inspection:
         item = self.item.value
         return bool(
             item
-            and self._session.model_shown.value
+            and (self._session.model_shown.value or item.id == self.revealed.value)
             and item.results.card.task.labels
             and not item.results.unfamiliar[item.row]
         )

@@ -31,12 +31,12 @@ class LabelRow(QPushButton):
         self._note = label(wording.NOT_VALIDATED, "small")
         self._note.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.number.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.number.setFixedWidth(36)
+        self.number.setFixedWidth(34)
         middle = self._meter if self._validated else self._note
-        middle.setFixedWidth(96 - 20 * bool(controls))
+        middle.setFixedWidth(96 - 28 * bool(controls))
         self._middle = middle
         ends = (control(shown) for control in controls)
-        layout = row(self._title, middle, self.number, *ends, gap=5, margin=(6, 0))
+        layout = row(self._title, middle, self.number, *ends, gap=4, margin=(4, 0))
         layout.setStretch(0, 1)
         styled(self, "line").setLayout(layout)
         self.setAccessibleName(shown.title)

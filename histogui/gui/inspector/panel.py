@@ -7,7 +7,7 @@ from histogui.gui.inspector.labels import LabelRows
 from histogui.gui.inspector.views import Views
 from histogui.gui.state import wording
 from histogui.gui.state.item import Item
-from histogui.gui.state.observable import follow
+from histogui.gui.state.observable import Value, follow
 from histogui.gui.widgets import column, frame, hint, label, row, scrolling, styled, tooltip
 from histogui.gui.workbench import Workbench
 from histogui.results.ranking import MEASUREMENTS
@@ -48,16 +48,24 @@ class Inspector(QFrame):
             margin=12,
         )
         self._details, self._empty = scrolling(frame(details)), hint()
-        styled(self, "panel").setLayout(column(self._details, self._empty, gap=0))
+        self._whole = column(self._details, self._empty, gap=0)
+        self._whole.setStretch(0, 1)
+        self._whole.setStretch(1, 1)
+        self.taken_over = Value(False)
+        """Whether a footer has something to show, though no item is selected."""
+        styled(self, "panel").setLayout(self._whole)
         self.setMinimumWidth(320)
-        follow(
-            self._describe, inspection.item, session.model_shown, session.selection, session.results
-        )
+        sources = inspection.item, inspection.opinion_shown, session.model_shown, self.taken_over
+        follow(self._describe, *sources, session.selection, session.results)
         inspection.measurements.watch(self._show_measurements)
 
     def add_section(self, section: QWidget) -> None:
         """Add a widget under the labels."""
         self._added.addWidget(section)
+
+    def add_footer(self, footer: QWidget) -> None:
+        """Add a widget at the bottom, which never scrolls out of view."""
+        self._whole.addWidget(footer)
 
     def _measurement(self, name: str) -> QWidget:
         part = frame(column(self._numbers[name], label(_SHORT_TITLES[name], "small"), gap=0))
@@ -71,7 +79,7 @@ class Inspector(QFrame):
     def _describe(self) -> None:
         item, card = self.inspection.item.value, self._session.card.value
         self._details.setVisible(item is not None)
-        self._empty.setVisible(item is None)
+        self._empty.setVisible(item is None and not self.taken_over.value)
         if item is None:
             results = self._session.results.value
             unit = card.task.unit if card else ""
@@ -94,7 +102,8 @@ class Inspector(QFrame):
 
     def _caveat(self, item: Item) -> str:
         card = item.results.card
-        if not (card.task.labels and self._session.model_shown.value):
+        shown = self._session.model_shown.value or self.inspection.opinion_shown.value
+        if not (card.task.labels and shown):
             return ""
         if item.results.unfamiliar[item.row]:
             return "No call: this region is unlike the material that the model learnt from."

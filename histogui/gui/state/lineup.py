@@ -1,13 +1,14 @@
 """Which items the gallery shows, and in what order."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from histogui.catalog.card import ModelCard
 from histogui.domain.arrays import Ints
 from histogui.domain.queues import hold_still
+from histogui.domain.vote import Queue
 from histogui.gui.state.features import features
 from histogui.results import ranking
 from histogui.results.reader import Results
@@ -19,16 +20,20 @@ class Order:
     arrange: Callable[[Results, Collection[str]], Ints] = field(compare=False)
     """From results, and the labels to filter by, to rows. It is called in a background thread."""
     from_model: bool = True
-    """Whether it would betray the model's opinion."""
+    """Whether it would betray the model's opinion, or other readers'."""
     feature: str | None = None
     """The label or measurement that it goes by."""
+    queue: Queue = "browsing"
+    """What votes from it record."""
+    needs_labels: bool = False
+    """Whether it is of no use with a model that only outlines."""
 
 
 def _ranked_by(title: str, key: str | None) -> Order:
     return Order(title, lambda results, having: ranking.ranked(results, key, having), True, key)
 
 
-OVERALL = _ranked_by("Overall rank", None)
+OVERALL = replace(_ranked_by("Most suspicious", None), queue="most suspicious")
 
 
 def _across_the_slide(results: Results, having: Collection[str]) -> Ints:
@@ -38,9 +43,10 @@ def _across_the_slide(results: Results, having: Collection[str]) -> Ints:
 BY_PLACE = Order("Place on the slide", _across_the_slide, from_model=False)
 
 
-def orders(card: ModelCard) -> list[Order]:
+def orders(card: ModelCard, added: Sequence[Order]) -> list[Order]:
     by_feature = (_ranked_by(title, key) for title, key in features(card, model_shown=True))
-    return [OVERALL, *by_feature, BY_PLACE]
+    usable = (order for order in added if card.task.labels or not order.needs_labels)
+    return [OVERALL, BY_PLACE, *usable, *by_feature]
 
 
 @dataclass(frozen=True, eq=False)
