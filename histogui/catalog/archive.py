@@ -10,10 +10,12 @@ from safetensors import SafetensorError, safe_open
 from histogui.catalog import library
 from histogui.catalog.model import CARD_FILE, WEIGHTS_FILE, Model, read_model, seal
 from histogui.domain.errors import HistoGUIError
+from histogui.domain.task import BUILT_IN, Task
 from histogui.files import written_whole
 
 SUFFIX = ".histomodel"
 _MAX_BYTES = {CARD_FILE: 64 * 2**20, WEIGHTS_FILE: 4 * 2**30}
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, SafetensorError)
 
 
 def export_model(model: Model, path: Path) -> None:
@@ -34,14 +36,21 @@ def import_model(path: Path) -> Model:
         card = _unpack(path, staged).card
         if seal(card, staged).version != card.version:
             raise HistoGUIError(f"{path} was changed after its training; export the model again.")
-        for known in library.all_models():
-            if known.card.version == card.version:
-                return known
-        folder = library.next_folder(card.task.name)
-        card = seal(card.model_copy(update={"name": folder.name}), staged)
-        return Model(staged.rename(folder), card)
+        _require_same_labels(path, card.task)
+        return library.add(Model(staged, card))
     finally:
         shutil.rmtree(staged, ignore_errors=True)
+
+
+def _require_same_labels(path: Path, task: Task) -> None:
+    """Votes and approvals go by a task's name, so one name must not mean two things."""
+    known = (*BUILT_IN.values(), *(model.card.task for model in library.all_models()))
+    for other in (other for other in known if other.name == task.name):
+        if (other.unit, other.kind, set(other.keys)) != (task.unit, task.kind, set(task.keys)):
+            raise HistoGUIError(
+                f"{path} has other labels than the task {task.name} has here; "
+                "train it again under another task's name."
+            )
 
 
 def _unpack(path: Path, folder: Path) -> Model:
@@ -55,7 +64,7 @@ def _unpack(path: Path, folder: Path) -> Model:
                 archive.extract(name, folder)
         with safe_open(folder / WEIGHTS_FILE, "numpy"):
             pass
-    except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, SafetensorError) as error:
+    except _DAMAGE as error:
         raise HistoGUIError(
             f"{path} is not a HistoGUI model, or is damaged; export it again."
         ) from error

@@ -12,7 +12,7 @@ from filelock import FileLock
 from pydantic import BaseModel, ConfigDict
 
 from histogui import files
-from histogui.catalog.model import CARD_FILE, Model, bundled_models, read_model
+from histogui.catalog.model import CARD_FILE, Model, bundled_models, read_model, seal
 from histogui.domain.errors import HistoGUIError
 
 
@@ -49,8 +49,17 @@ def all_models() -> list[Model]:
     return bundled_models() + lab_models()
 
 
-def next_folder(task: str) -> Path:
-    """Where the task's next model goes. The folder's name is the model's."""
+def add(staged: Model) -> Model:
+    """Move a model from a hidden folder of the library into it, unless that version is there."""
+    for known in all_models():
+        if known.card.version == staged.card.version:
+            return known
+    target = _next_folder(staged.card.task.name)
+    card = seal(staged.card.model_copy(update={"name": target.name}), staged.folder)
+    return Model(staged.folder.rename(target), card)
+
+
+def _next_folder(task: str) -> Path:
     stem = "".join(letter if letter.isalnum() else "-" for letter in task)
     return next(p for n in itertools.count(1) if not (p := folder() / f"{stem}-lab-{n}").exists())
 
@@ -82,17 +91,27 @@ def approve(model: Model, reader: str) -> None:
         draft.write_text(record.model_dump_json(indent=1), encoding="utf-8")
 
 
+def succession(task: str) -> list[str]:
+    """The versions that led to the one in use, which is last. Rolling back takes one off."""
+    bundled = [model.card.version for model in bundled_models() if model.card.task.name == task]
+    versions = bundled[:1]
+    for approval in approvals():
+        if approval.task == task:
+            earlier = itertools.takewhile(approval.version.__ne__, versions)
+            versions = [*earlier, approval.version]
+    return versions
+
+
 def model_in_use(task: str) -> Model | None:
     """The task's last approved model, else its bundled one."""
-    approved = [approval.version for approval in approvals() if approval.task == task]
-    bundled = next((model for model in bundled_models() if model.card.task.name == task), None)
-    if not approved:
-        return bundled
+    versions = succession(task)
+    if not versions:
+        return None
     for model in all_models():
-        if model.card.version == approved[-1]:
+        if model.card.version == versions[-1]:
             return model
     raise HistoGUIError(
-        f"The approved model {approved[-1]} is missing from {folder()} or is damaged; "
+        f"The approved model {versions[-1]} is missing from {folder()} or is damaged; "
         "import it again, or approve another on the Models page."
     )
 

@@ -1,8 +1,13 @@
 """The choice of model, and the device that it runs on."""
 
+from functools import partial
+
 from histogui.catalog.library import all_models, model_in_use
 from histogui.catalog.model import Model
+from histogui.domain.errors import HistoGUIError
+from histogui.domain.task import BUILT_IN, Task
 from histogui.gui.review import ReviewPage
+from histogui.gui.state.observable import Event, Value
 from histogui.gui.state.session import Session
 from histogui.gui.widgets import Choice, label
 from histogui.gui.workbench import Workbench
@@ -17,15 +22,44 @@ def segmenter(session: Session) -> Model | None:
     return next((m for m in session.models.value if m.card.task.kind == "outlines"), None)
 
 
+class ModelChoice(Choice[Model | Task | None]):
+    """The models in use, and after them the built-in tasks that have none yet."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._picked, self._session = Value[Model | Task | None](None), bench.session
+        super().__init__("The model to analyse with", self._picked, letters=24)
+        self.wanted = Event[Task]()
+        """A task was chosen that has no model."""
+        self._session.models.watch(self._list)
+        self._session.model.watch(self._picked.set)
+        self._picked.on_change(self._pick)
+
+    def _list(self, models: tuple[Model, ...]) -> None:
+        served = {model.card.task.name for model in models}
+        lacking = [task for task in BUILT_IN.values() if task.name not in served]
+        self.offer(
+            [
+                *((model.card.task.title, model) for model in models),
+                *((f"{task.title} (no model yet)…", task) for task in lacking),
+            ]
+        )
+
+    def _pick(self) -> None:
+        picked = self._picked.value
+        if isinstance(picked, Task):
+            self._picked.set(self._session.model.value)
+            self.wanted.emit(picked)
+        else:
+            self._session.model.set(picked)
+
+
 def add_model_choice(bench: Workbench) -> None:
     session, last_task = bench.session, bench.settings.remembered("task", "thyroid")
-    choice = Choice("The model to analyse with", session.model, letters=24)
-    bench.part(ReviewPage).toolbar.add_control("Analyse", choice)
+    bench.part(ReviewPage).toolbar.add_control("Analyse", bench.part(ModelChoice))
     device = label()
     bench.window.statusBar().addPermanentWidget(device)
 
-    def offer(models: tuple[Model, ...]) -> None:
-        choice.offer([(model.card.task.title, model) for model in models])
+    def keep_to_task(models: tuple[Model, ...]) -> None:
         if session.model.value not in models:
             same_task = (model for model in models if model.card.task.name == last_task.value)
             session.model.set(next(same_task, next(iter(models), None)))
@@ -46,7 +80,7 @@ def add_model_choice(bench: Workbench) -> None:
     def show_device(description: str) -> None:
         device.setText(f"Runs on {description}")
 
-    session.models.watch(offer)
+    session.models.watch(keep_to_task)
     session.model.watch(warm_up)
     load_models(bench)
 
@@ -55,8 +89,13 @@ def load_models(bench: Workbench) -> None:
     """Offer the model that is in use for each task."""
 
     def in_use() -> tuple[Model, ...]:
-        tasks = dict.fromkeys(model.card.task.name for model in all_models())
-        return tuple(filter(None, map(model_in_use, tasks)))
+        models = []
+        for task in dict.fromkeys(model.card.task.name for model in all_models()):
+            try:
+                models.append(model_in_use(task))
+            except HistoGUIError as error:  # one task's missing model must not stop the others
+                bench.background.post(partial(bench.fail, error))
+        return tuple(filter(None, models))
 
     # In the ordered thread, so that at the start the models are there before any slide is.
     bench.background.write(in_use, bench.session.models.set)

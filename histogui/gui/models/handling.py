@@ -1,0 +1,80 @@
+"""What a reader does with a model: approve it, go back to it, export it or import it."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from histogui.catalog.archive import SUFFIX
+from histogui.catalog.model import Model
+from histogui.domain.errors import HistoGUIError
+from histogui.gui.activity import Activities
+from histogui.gui.analysis.models import load_models
+from histogui.gui.library.library import Library
+from histogui.gui.models.shelf import Shelf
+from histogui.gui.question import Question, form, text_field
+from histogui.gui.state import wording
+from histogui.gui.widgets import label
+from histogui.gui.workbench import Workbench
+from histogui.jobs.job import Job
+from histogui.training.approval import put_in_use
+
+_FILES = f"HistoGUI models (*{SUFFIX})"
+
+
+def ask_approval(bench: Workbench, model: Model, verb: str) -> None:
+    """`verb` is "Approve" or "Roll back to"."""
+    card, shelf, library = model.card, bench.part(Shelf), bench.part(Library)
+
+    def done(_: None) -> None:
+        shelf.present(model)
+        load_models(bench)
+        bench.window.messages.tell(
+            f"{card.version} is now in use. Analyse a slide again to see what it finds."
+        )
+
+    def answer() -> None:
+        if not name.text().strip():
+            raise HistoGUIError("A model is approved by a named reader; type your name.")
+        library.use(partial(put_in_use, model=model, reader=name.text()), done)
+
+    reader = library.reader.value
+    name, in_use = (
+        text_field(reader.name if reader else ""),
+        shelf.stock.value.in_use(card.task.name),
+    )
+    replacing = f" in place of {in_use.card.version}" if in_use else ""
+    effect = (
+        f"New analyses on this workstation will use it{replacing}. Votes and earlier results "
+        "are kept. Your name and the time go into the project's audit trail."
+    )
+    parts = [label(effect, wrap=True)]
+    if card.task.kind != "outlines" and not card.checked_locally:
+        parts.append(label(wording.calibration(card), "caution", wrap=True))
+    title, confirm = f"{verb} {card.version}?", verb.removesuffix(" to")
+    signature = form({"Your name": name})
+    Question(bench.window, title, *parts, signature, confirm=confirm, answer=answer).open()
+
+
+def ask_export(bench: Workbench, model: Model) -> None:
+    suggested = str(Path.home() / f"{model.card.name}{SUFFIX}")
+    name, _ = QFileDialog.getSaveFileName(bench.window, "Export the model", suggested, _FILES)
+    if name:
+        arguments = {"model": model, "path": Path(name)}
+        job = Job("Exporting the model", "histogui.catalog.archive:export_model", arguments)
+        news = f"Exported {model.card.version} to {name}."
+        bench.part(Activities).run(job, lambda _: bench.window.messages.tell(news), lane="export")
+
+
+def ask_import(bench: Workbench) -> None:
+    def imported(model: Model) -> None:
+        bench.part(Shelf).present(model)
+        bench.window.messages.tell(
+            f"{model.card.version} is on this workstation. The model in use has not changed."
+        )
+
+    name, _ = QFileDialog.getOpenFileName(bench.window, "Import a model", "", f"{_FILES};;All (*)")
+    if name:
+        arguments = {"path": Path(name)}
+        job = Job("Importing the model", "histogui.catalog.archive:import_model", arguments)
+        bench.part(Activities).run(job, imported, lane="export")
