@@ -14,7 +14,7 @@ from histogui.domain.task import Task
 WHITE = 255
 _SAME_SCALE = 0.015  # resampling by less than this would only blur
 _SHARPEN_SIGMA_UM = 0.35
-_SHARPEN_AMOUNT = 0.5
+_SHARPEN_AMOUNT = 1.25  # matches the texture of the published crops of one field
 _SUBPIXELS = 4
 
 
