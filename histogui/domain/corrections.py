@@ -17,6 +17,10 @@ _SMALLEST_PX2 = 2.0
 _UNCHANGED_IOU = 0.95
 
 
+class Slip(HistoGUIError):
+    """A gesture that makes no correction. The reader need only try again."""
+
+
 def arrays(rings: Sequence[Points]) -> list[Outline]:
     return [np.array(ring) for ring in rings]
 
@@ -26,7 +30,7 @@ def tidy(drawn: ArrayLike) -> Points:
     stroke = np.asarray(drawn, np.float64)
     rings = _rings(polygons([stroke])[0]) if len(stroke) >= 3 else []
     if not rings:
-        raise HistoGUIError("That outline encloses nothing; draw it around the nucleus.")
+        raise Slip("That outline encloses nothing; draw it around the nucleus.")
     return rings[0]
 
 
@@ -36,14 +40,14 @@ def split(outline: ArrayLike, cut: ArrayLike) -> list[Points]:
     whole = shapely.Polygon(tidy(outline))
     pieces = _rings(ops.split(whole, shapely.LineString(line))) if len(line) >= 2 else []
     if len(pieces) < 2:
-        raise HistoGUIError("That line does not divide the nucleus; draw it right across.")
+        raise Slip("That line does not divide the nucleus; draw it right across.")
     return pieces
 
 
 def merge(outlines: Sequence[ArrayLike]) -> Points:
     """One ring around neighbouring outlines, bridging the gaps between them."""
     if len(outlines) < 2:
-        raise HistoGUIError("Merging takes two nuclei or more; select them first.")
+        raise Slip("Merging takes two nuclei or more; select them first.")
     parts = polygons(arrays([tidy(outline) for outline in outlines]))
     union = shapely.union_all(parts)
     size = float(np.sqrt(shapely.area(parts).min()))
@@ -51,7 +55,7 @@ def merge(outlines: Sequence[ArrayLike]) -> Points:
         closed = shapely.union(union, union.buffer(reach).buffer(-reach))
         if len(rings := _rings(closed.simplify(0.05))) == 1:
             return rings[0]
-    raise HistoGUIError("Those nuclei lie too far apart to be one; select neighbours.")
+    raise Slip("Those nuclei lie too far apart to be one; select neighbours.")
 
 
 def _rings(shape: shapely.Geometry) -> list[Points]:

@@ -76,10 +76,6 @@ class Annotation:
             return np.asarray(box.centre + circle * (box.width / 2, box.height / 2))
         return np.array(self.points)
 
-    def length_um(self, mpp: float) -> float:
-        """A ruler's length."""
-        return math.dist(*self.points) * mpp
-
 
 @dataclass(frozen=True)
 class Correction:

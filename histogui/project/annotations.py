@@ -13,7 +13,6 @@ from histogui.domain.drawing import (
     Correction,
     CorrectionKind,
     Points,
-    Shape,
     as_points,
     bounds,
 )
@@ -22,11 +21,9 @@ from histogui.project.placement import place
 from histogui.project.store import Project, new_id
 
 
-def draw(project: Project, slide: str, shape: Shape, points: ArrayLike) -> Annotation:
-    annotation = Annotation(new_id(), slide, shape, as_points(points))
-    with project.edit(f"draw {shape}") as edit:
+def draw(project: Project, annotation: Annotation) -> None:
+    with project.edit(f"draw {annotation.shape}") as edit:
         edit.put(annotation)
-    return annotation
 
 
 def change(project: Project, annotation: Annotation) -> None:

@@ -103,9 +103,9 @@ def test_a_fully_corrected_region_overrules_a_later_analysis(project):
     assert np.array_equal(result.added, [square(50)])
 
 
-def test_a_ruler_measures_and_its_deletion_is_undone(project):
-    ruler = annotations.draw(project, "s", "ruler", [(0, 0), (30, 40)])
-    assert ruler.length_um(0.5) == 25
+def test_the_deletion_of_a_ruler_is_undone(project):
+    ruler = Annotation("r", "s", "ruler", ((0, 0), (30, 40)))
+    annotations.draw(project, ruler)
     project.delete([ruler])
     assert project.all(Annotation, "s") == []
     project.undo()

@@ -1,16 +1,27 @@
-"""Keeps the session's results in step with the file of its slide, scale and model."""
+"""Keeps the session's results in step with the file of its slide, scale and model, and with
+what readers have done to them."""
 
 import time
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
 from histogui.analysis.scan import request_for
+from histogui.domain.drawing import CorrectedRegion, Correction
 from histogui.domain.errors import HistoGUIError
+from histogui.domain.lab import Sameness
+from histogui.domain.vote import Adjudication, Vote
 from histogui.gui.analysis.models import segmenter
+from histogui.gui.library.library import Library
+from histogui.gui.library.project_state import ProjectState
 from histogui.gui.state.observable import derived
 from histogui.gui.state.session import Session
 from histogui.gui.workbench import Workbench
+from histogui.project.store import Project
+from histogui.results.human import HumanWork, human_work, lay_over
 from histogui.results.reader import Results, read_results
 from histogui.results.request import Request
 
@@ -28,17 +39,30 @@ def request_in(session: Session) -> Request:
     return request_for(slide.info, model, outliner, session.entered_mpp.value)
 
 
+@dataclass(frozen=True)
+class _Reading:
+    found: Results
+    work: HumanWork
+    edition: int
+    """Of the project, when `work` was read."""
+    shown: Results
+
+
 class ResultsFeed(QObject):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench.window)
         self._session = session = bench.session
         self._background = bench.background
+        self._library = bench.part(Library)
+        self._last: _Reading | None = None
+        self._edition = 0
         self._resting = QTimer(self, singleShot=True)
         self._resting.timeout.connect(self._catch_up)
         self._reading = self._behind = self._hurried = False
         sources = session.slide, session.entered_mpp, session.model, session.models
         self._request = derived(self._possible_request, *sources)
         self._request.on_change(self._start_afresh)
+        self._library.state.watch(self._follow_project)
 
     @property
     def settled(self) -> bool:
@@ -55,8 +79,15 @@ class ResultsFeed(QObject):
             return request_in(self._session) if self._session.slide.value else None
         return None
 
+    def _follow_project(self, state: ProjectState | None) -> None:
+        corrected = state is None or state.touches(Correction, CorrectedRegion)
+        if corrected or (state and state.touches(Vote, Adjudication, Sameness)):
+            self._edition += 1
+            self.refresh(at_once=corrected)
+
     def _start_afresh(self) -> None:
         self._background.drop(self)
+        self._last = None
         self._session.forget_results()
         self.refresh(at_once=True)
 
@@ -64,7 +95,7 @@ class ResultsFeed(QObject):
         if self._reading or not self._behind or (self._resting.isActive() and not self._hurried):
             return
         self._behind = self._hurried = False
-        request, earlier = self._request.value, self._session.results.value
+        request, folder = self._request.value, self._library.folder.value
         if request is None:
             return
         self._reading, started = True, time.monotonic()
@@ -75,13 +106,36 @@ class ResultsFeed(QObject):
             self._resting.start(round(1000 * rest_s))
             self._catch_up()
 
-        show = self._session.results.set
-        self._background.read(lambda: _read(request, earlier), show, topic=self, ended=rest)
+        read = partial(_read, request, folder, self._edition, self._last)
+        self._background.read(read, self._show, topic=self, ended=rest)
+
+    def _show(self, reading: _Reading | None) -> None:
+        self._last, session = reading, self._session
+        results = reading.shown if reading else None
+        chosen = session.selection.value if results is not session.results.value else ()
+        if gone := {id for id in chosen if not results or results.row_of(id) is None}:
+            session.selection.set(tuple(id for id in chosen if id not in gone))
+        session.results.set(results)
 
 
-def _read(request: Request, earlier: Results | None) -> Results | None:
-    results = read_results(request, earlier)
-    if results is None or not results.areas:
+def _read(
+    request: Request, folder: Path | None, edition: int, last: _Reading | None
+) -> _Reading | None:
+    found = read_results(request, last.found if last else None)
+    if found is None or not found.areas:
         return None
-    _ = results.calls, results.groups  # worked out here, so that the UI thread only looks them up
-    return results
+    work = last.work if last and last.edition == edition else _work_in(folder, request)
+    if last and found is last.found and work == last.work and not last.shown.awaiting:
+        return _Reading(found, work, edition, last.shown)
+    shown = lay_over(found, work)
+    _ = shown.calls, shown.groups  # worked out here, so that the UI thread only looks them up
+    return _Reading(found, work, edition, shown)
+
+
+def _work_in(folder: Path | None, request: Request) -> HumanWork:
+    if folder is None:
+        return HumanWork()
+    with Project.read(
+        folder
+    ) as project:  # not through the library, where a vote would queue behind
+        return human_work(project, request)

@@ -8,7 +8,6 @@ from histogui.gui.viewer.minimap import Minimap
 from histogui.gui.viewer.notices import Notices
 from histogui.gui.viewer.scale_bar import ScaleBar
 from histogui.gui.viewer.status import add_position
-from histogui.gui.viewer.tools import MarkOverlay, MoveTool, RectangleTool
 from histogui.gui.viewer.zoom import ZoomBar, add_zoom_actions
 from histogui.gui.workbench import Workbench
 
@@ -16,9 +15,7 @@ from histogui.gui.workbench import Workbench
 def plug_in(bench: Workbench) -> None:
     session, viewer, page = bench.session, bench.part(Viewer), bench.part(ReviewPage)
     page.add("centre", viewer)
-    viewer.add_tool(MoveTool(session, viewer.clicked), "Move", "M", "hand")
-    viewer.add_tool(RectangleTool(session), "Rectangle", "R", "selection")
-    viewer.add_overlay(MarkOverlay(session), session.marked, height=9)
+    viewer.add_tool(viewer.hand, "Move", "M", "hand")
     viewer.add_widget(Notices(session), Corner.TOP_LEFT)
     viewer.add_widget(Minimap(bench), Corner.TOP_RIGHT)
     viewer.add_widget(ScaleBar(session), Corner.BOTTOM_LEFT)

@@ -3,6 +3,7 @@
 from bisect import insort
 from dataclasses import replace
 from enum import Enum
+from typing import cast
 
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import (
@@ -21,6 +22,7 @@ from histogui.gui.review import ReviewPage
 from histogui.gui.shell.actions import Action
 from histogui.gui.state.observable import Changing, Event, Value, derived
 from histogui.gui.theme import colour
+from histogui.gui.viewer.hand import Hand
 from histogui.gui.viewer.layer import TileLayer
 from histogui.gui.viewer.parts import Overlay, Pointer, Tool
 from histogui.gui.widgets import column
@@ -33,6 +35,7 @@ _ARROWS = {
     _Key.Key_Up: (0, 1),
     _Key.Key_Down: (0, -1),
 }
+_DRAWING_KEYS = (_Key.Key_Return, _Key.Key_Enter, _Key.Key_Backspace, _Key.Key_Delete)
 _ZOOM_PER_NOTCH = 1.25
 
 
@@ -47,9 +50,12 @@ class Viewer(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench, self._session = bench, bench.session
-        self.tool = Value(Tool())
         self.clicked = Event[Pointer]()
-        """A click that the move tool did not take for a drag."""
+        """A click that the hand did not take for a drag."""
+        self.escaped = Event[None]()
+        """Escape was pressed with nothing half done."""
+        self.hand = Hand(self._session, self.clicked)
+        self.tool = Value[Tool](self.hand)
         self.pointer = Value[Pointer | None](None)
         self.picture = TileLayer(bench.background, self.update, photograph=True)
         self._tools: list[Tool] = []
@@ -74,15 +80,23 @@ class Viewer(QWidget):
         self._session.slide.on_change(self._begin)
         self.tool.on_change(self._abandon)
 
-    def add_tool(self, tool: Tool, title: str, key: str, icon: str) -> None:
-        """Offer a tool in the menu and toolbar. The first is in hand at the start."""
+    def add_tool(
+        self, tool: Tool, title: str, key: str, icon: str = "", usable: Value[bool] | None = None
+    ) -> None:
+        """Offer a tool in the menu and, with an icon, on the toolbar."""
         self._tools.append(tool)
-        if len(self._tools) == 1:
-            self.tool.set(tool)
-        in_hand = derived(lambda: self.tool.value is tool, self.tool)
-        active, keys = self._bench.part(ReviewPage).active, (key,) if key else ()
-        action = Action(title, lambda: self.tool.set(tool), keys, active, in_hand, icon)
+        usable = usable or self._bench.part(ReviewPage).active
+        usable.on_change(lambda: self.put_down(tool))
+        in_use = derived(lambda: self.tool.value is tool, self.tool)
+        action = Action(
+            title, lambda: self.tool.set(tool), (key,) * bool(key), usable, in_use, icon
+        )
         self._bench.actions.add("Tools", action, separate=False)
+
+    def put_down(self, *tools: Tool) -> None:
+        """Go back to the hand, if one of these is in use."""
+        if self.tool.value in tools:
+            self.tool.set(self.hand)
 
     def add_overlay(self, overlay: Overlay, *sources: Changing, height: int = 5) -> None:
         """It is repainted when a source changes, above those of lesser `height` (0 to 9)."""
@@ -96,6 +110,14 @@ class Viewer(QWidget):
         widget.setCursor(Qt.CursorShape.ArrowCursor)
         place = 0 if corner.value & _Align.AlignBottom else -1
         self._corners[corner].insertWidget(place, widget, 0, corner.value)
+
+    def event(self, event: QEvent) -> bool:
+        # A shape that is half drawn gets its keys before the window's shortcuts do.
+        asked = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
+        if asked and self.tool.value.half_done and cast(QKeyEvent, event).key() in _DRAWING_KEYS:
+            event.accept()
+            return True
+        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -142,7 +164,8 @@ class Viewer(QWidget):
             self._session.look(self._session.camera.value.dragged(moved.x(), moved.y()))
         else:
             self.tool.value.move(self._pointer(event))
-            if self.tool.value is not self._tools[0]:
+            self._hold_space(self._space_held)  # the cursor may depend on what is under it
+            if self.tool.value is not self.hand:
                 self.update()
         self.pointer.set(self._pointer(event))
 
@@ -162,7 +185,9 @@ class Viewer(QWidget):
         elif event.key() == _Key.Key_Space:
             self._hold_space(True)
         elif event.key() == _Key.Key_Escape:
-            self._session.marked.set(None)
+            if not self.tool.value.half_done:
+                self.tool.set(self.hand)
+                self.escaped.emit(None)
             self._abandon()
         elif event.key() in _ARROWS:
             dx, dy = _ARROWS[_Key(event.key())]

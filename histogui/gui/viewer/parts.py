@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen, QPolygonF
 
 from histogui.domain.arrays import Outline
 from histogui.domain.region import Region
 from histogui.gui.state.camera import Camera
+
+CLICK_PX = 4
+"""On screen. A drag that goes no further is a click."""
 
 
 class Overlay(Protocol):
@@ -29,6 +32,11 @@ class Tool:
     """Hears the left button. The viewer keeps the wheel, the middle button and Space."""
 
     cursor = Qt.CursorShape.CrossCursor
+
+    @property
+    def half_done(self) -> bool:
+        """While it is, Enter, Backspace and Delete go to `key`."""
+        return False
 
     def press(self, at: Pointer) -> None: ...
 
@@ -57,11 +65,20 @@ def screen_rectangle(region: Region, camera: Camera) -> QRectF:
 
 
 def stroke(
-    painter: QPainter, outline: Outline, camera: Camera, colour: QColor, width: float = 2
+    painter: QPainter,
+    outline: Outline,
+    camera: Camera,
+    colour: QColor,
+    width: float = 2,
+    *,
+    closed: bool = True,
+    dashed: bool = False,
 ) -> None:
-    """Draw a closed outline with a dark edge, so that it shows on any tissue."""
-    path = QPainterPath()
-    path.addPolygon(QPolygonF([QPointF(*camera.to_screen(x, y)) for x, y in outline.tolist()]))
-    path.closeSubpath()
-    painter.strokePath(path, QPen(QColor(0, 0, 0, 110), width + 1.5))
-    painter.strokePath(path, QPen(colour, width))
+    """Draw an outline with a dark edge, so that it shows on any tissue."""
+    on_screen = (outline - (camera.region.x, camera.region.y)) * camera.zoom
+    points = QPolygonF([QPointF(x, y) for x, y in on_screen.tolist()])
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for pen in (QPen(QColor(0, 0, 0, 130), width + 1.5), QPen(colour, width, style)):
+        painter.setPen(pen)
+        (painter.drawPolygon if closed else painter.drawPolyline)(points)

@@ -40,9 +40,7 @@ class ScaleBar(QFrame):
             painter.drawText(QRectF(0, 2, self.width(), 19), Qt.AlignmentFlag.AlignCenter, text)
 
     def _bar(self) -> tuple[float, str]:
-        slide, mpp = self._session.slide.value, self._session.mpp.value
-        if slide and slide.info.scale and not self._session.entered_mpp.value:
-            mpp = slide.info.scale.mpp_x  # the bar lies across, and pixels need not be square
+        mpp, _ = self._session.pixel_um or (None, None)
         per_pixel = (mpp or 1) / self._session.camera.value.zoom
         length = round_length(_LONGEST_PX * per_pixel)
         return length / per_pixel, wording.length(length) if mpp else f"{length:g} px"
