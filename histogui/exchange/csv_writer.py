@@ -9,8 +9,8 @@ from histogui.files import written_whole
 
 def write_csv(
     path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], *, excel: bool = True
-) -> None:
-    """Stream UTF-8; for `excel`, with the byte-order mark by which it knows that.
+) -> int:
+    """Stream UTF-8, for `excel` with the byte-order mark by which it knows that; count the rows.
 
     Pass numbers as numbers: a text that starts with a sign gets an apostrophe before it.
     """
@@ -18,7 +18,11 @@ def write_csv(
     with written_whole(path) as draft, draft.open("w", encoding=encoding, newline="") as out:
         writer = csv.writer(out)
         writer.writerow(map(_inert, header))
-        writer.writerows(map(_inert, row) for row in rows)
+        count = 0
+        for row in rows:
+            writer.writerow(map(_inert, row))
+            count += 1
+    return count
 
 
 def _inert(cell: object) -> object:

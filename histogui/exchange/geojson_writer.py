@@ -23,6 +23,8 @@ class Feature:
     geometry: shapely.Geometry
     """In level-0 pixels of the uncropped slide."""
     properties: Mapping[str, object]
+    is_ellipse: bool = False
+    """QuPath then takes the ellipse in the polygon's bounding box."""
 
 
 def write_geojson(
@@ -40,9 +42,10 @@ def write_geojson(
         while batch := list(islice(remaining, _BATCH)):
             shapes = _rounded(np.array([feature.geometry for feature in batch], object), origin)
             for feature, shape in zip(batch, shapely.to_geojson(shapes), strict=True):
+                geometry = f'{shape[:-1]},"isEllipse":true}}' if feature.is_ellipse else shape
                 out.write(
                     f'{separator}{{"type":"Feature","id":{encode(feature.id)},'
-                    f'"geometry":{shape},"properties":{encode(feature.properties)}}}'
+                    f'"geometry":{geometry},"properties":{encode(feature.properties)}}}'
                 )
                 separator = ",\n"
         out.write("\n]}\n")

@@ -6,7 +6,15 @@ from dataclasses import replace
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import BaseModel, Field, FiniteFloat, JsonValue, TypeAdapter, ValidationError
+from pydantic import (
+    AliasChoices,
+    BaseModel,
+    Field,
+    FiniteFloat,
+    JsonValue,
+    TypeAdapter,
+    ValidationError,
+)
 
 from histogui.domain.drawing import Annotation, Points, as_points, closed_shape
 from histogui.domain.geometry import polygons
@@ -30,6 +38,9 @@ class _Properties(BaseModel):
     classification: _Classification | str | None = None
     color: _Colour = None
     metadata: dict[str, JsonValue] | None = None
+    children: list["_Feature"] = Field(
+        [], validation_alias=AliasChoices("childObjects", "children")
+    )
 
 
 class _Geometry(BaseModel):
@@ -71,6 +82,8 @@ def _shapes_of(feature: _Feature, origin: Origin) -> Iterator[Annotation]:
     metadata, group = properties.metadata or {}, properties.classification
     if not isinstance(group, _Classification):
         group = _Classification(name=group or "")
+    for child in properties.children:
+        yield from _shapes_of(child, origin)
     geometry = feature.nucleusGeometry or feature.geometry
     if geometry is None or metadata.get(KIND_KEY) in NOT_ANNOTATIONS:
         return

@@ -57,7 +57,8 @@ def _annotation(annotation: Annotation) -> Feature:
     else:
         moves = np.ptp(outline, axis=0).any()
         geometry = shapely.LineString(outline) if moves else shapely.Point(outline[0])
-    return Feature(annotation.id, geometry, properties)
+    is_ellipse = annotation.shape == "ellipse" and geometry.area > 0 and not annotation.holes
+    return Feature(annotation.id, geometry, properties, is_ellipse)
 
 
 def _ballot(ballot: Ballot, task: Task) -> Feature:

@@ -16,7 +16,8 @@ from histogui.project.store import Project
 _WHERE = ("case", "slide", "item", "x", "y", "retired")
 
 
-def export_votes(project: Project, task: Task, path: Path) -> None:
+def export_votes(project: Project, task: Task, path: Path) -> int:
+    """Returns the number of rows, as does `export_consensus`."""
     names = reader_names(project)
     columns = ("reader", "question", "answer", "first_blind_answer", "check_vote", "queue",
                "model_visible", "model", "first_voted")  # fmt: skip
@@ -30,17 +31,17 @@ def export_votes(project: Project, task: Task, path: Path) -> None:
         for question in (*questions(task), NOT_TARGET.key)
         if question in vote.answers or question in vote.blind
     )  # fmt: skip
-    write_csv(path, _WHERE + columns, rows)
+    return write_csv(path, _WHERE + columns, rows)
 
 
-def export_consensus(project: Project, task: Task, path: Path) -> None:
+def export_consensus(project: Project, task: Task, path: Path) -> int:
     rows = (
         (*where, question, *_outcome(ballot, question))
         for where, ballot in _located(project, task)
         for question in (*questions(task), NOT_TARGET.key)
         if ballot.count(question) or ballot.settled(question)
     )
-    write_csv(path, (*_WHERE, "question", "answer", "basis", "votes_for", "votes"), rows)
+    return write_csv(path, (*_WHERE, "question", "answer", "basis", "votes_for", "votes"), rows)
 
 
 def _outcome(ballot: Ballot, question: str) -> tuple[object, ...]:

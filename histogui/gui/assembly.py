@@ -13,12 +13,18 @@ FIRST_SCREEN = ("appearance", "home")
 
 THE_REST = (
     "library",
+    "projects",
+    "cases",
     "viewer",
     "analysis",
     "detections",
+    "drawing",
+    "corrections",
     "summary",
     "gallery",
     "inspector",
+    "photographs",
+    "exchange",
     "sample",
     "help",
 )

@@ -6,6 +6,7 @@ from histogui.catalog.card import ModelCard
 from histogui.gui.meter import Meter
 from histogui.gui.review import ReviewPage
 from histogui.gui.state import wording
+from histogui.gui.state.album import Album
 from histogui.gui.state.observable import Value, follow
 from histogui.gui.state.session import Notice
 from histogui.gui.widgets import (
@@ -21,7 +22,7 @@ from histogui.gui.widgets import (
 )
 from histogui.gui.workbench import Workbench
 from histogui.results.area import Status
-from histogui.results.reader import Results
+from histogui.results.pooling import pooled
 from histogui.results.summary import Summary, Tally, summarise
 
 _UNFAMILIAR = "unlike the material that this model learnt from, so it makes no call there."
@@ -36,31 +37,58 @@ class SummaryPanel(QFrame):
         super().__init__()
         self._session, self._background = bench.session, bench.background
         self.summary = Value[Summary | None](None)
+        """Of the slide in view, or of all the photographs of its case."""
+        self._of_slide = Value[Summary | None](None)
         self._counts = column(gap=12)
         self._sections = column(label("SUMMARY", "heading"), self._counts, None, margin=(14, 12))
         styled(self, "panel").setLayout(column(scrolling(frame(self._sections))))
         self.setMinimumWidth(200)
-        self._session.results.watch(self._count)
-        follow(self._show, self.summary, self._session.model_shown)
+        follow(self._count, self._session.results, self._session.album)
+        follow(self._show, self.summary, self._session.model_shown, self._session.album)
+        follow(self._warn, self._of_slide, self._session.model_shown)
 
     def add_section(self, section: QWidget) -> None:
         self._sections.insertWidget(self._sections.count() - 1, section)
 
-    def _count(self, results: Results | None) -> None:
-        if results:
-            self._background.read(lambda: summarise(results), self.summary.set, topic=self)
-        else:
-            self._background.drop(self)
+    def _count(self) -> None:
+        results, album = self._session.results.value, self._session.album.value
+        if results is None:
+            self._of_slide.set(None)
+        if not any(self._session.spanned.value):
             self.summary.set(None)
 
-    def _show(self) -> None:
-        summary, card = self.summary.value, self._session.card.value
-        shown = self._session.model_shown.value
+        def count() -> tuple[Summary | None, Summary | None]:
+            of_slide = summarise(results) if results else None
+            parts = [summarise(part) for part in album.results if part] if album else []
+            return of_slide, pooled(parts) if parts else None if album else of_slide
+
+        def show(summaries: tuple[Summary | None, Summary | None]) -> None:
+            self._of_slide.set(summaries[0])
+            self.summary.set(summaries[1])
+
+        self._background.read(count, show, topic=self)
+
+    def _warn(self) -> None:
+        summary, shown = self._of_slide.value, self._session.model_shown.value
         self._session.notify("unfamiliar", _unfamiliar(summary) if summary and shown else None)
+
+    def _show(self) -> None:
+        session, summary, album = self._session, self.summary.value, self._session.album.value
+        card = next((results.card for results in session.spanned.value if results), None)
+        sections = [_photographs(album)] if album else []
         if summary and card:
-            refill(self._counts, *_sections(summary, card, shown))
-        else:
-            refill(self._counts, label("This slide has not been analysed.", "muted", wrap=True))
+            sections += _sections(summary, card, session.model_shown.value)
+        elif not album:
+            sections.append(label("Nothing has been analysed yet.", "muted", wrap=True))
+        refill(self._counts, *sections)
+
+
+def _photographs(album: Album) -> QWidget:
+    analysed, every = sum(map(bool, album.results)), len(album.results)
+    text = f"{album.case}: {analysed} of {wording.counted(every, 'photograph')} analysed."
+    line = label(text, "small" if analysed in (0, every) else "caution", wrap=True)
+    line.setToolTip("Where photographs overlap, a cell is counted twice.")
+    return line
 
 
 def _unfamiliar(summary: Summary) -> Notice | None:

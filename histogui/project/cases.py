@@ -79,29 +79,31 @@ def _location(fingerprint: str, path: Path) -> Location:
     return Location(fingerprint, os.fsencode(path.resolve()).decode(errors="replace"))
 
 
-def remove_slide(project: Project, fingerprint: str) -> None:
-    """Take a slide off the list. The work on it stays, and shows when it is opened again."""
+def remove_slides(project: Project, fingerprints: Iterable[str]) -> None:
+    """Take slides off the list. The work on one stays, and shows when it is opened again."""
     with project.edit("remove slide") as edit:
-        for location in project.all(Location, fingerprint):
-            edit.delete(location)
+        for fingerprint in fingerprints:
+            for location in project.all(Location, fingerprint):
+                edit.delete(location)
 
 
 def add_case(
     project: Project,
     name: str,
     stain: str = "",
-    slides: Mapping[str, Path] | None = None,
+    slides: Mapping[str, Path | None] | None = None,
     preset: CameraPreset | None = None,
     pooled: bool = False,
 ) -> Case:
     """Make a case, or take the one of that name, and put `slides` (by fingerprint) in it.
 
-    A folder of photographs is added so, with its camera's `preset`.
+    A slide that is listed already needs no path. Photographs come with their camera's `preset`.
     """
     with project.edit("add case") as edit:
         case = case_named(project, edit, name, stain, pooled)
         for fingerprint, path in (slides or {}).items():
-            edit.put(_location(fingerprint, path))
+            if path:
+                edit.put(_location(fingerprint, path))
             edit.put(Membership(fingerprint, case.id))
         _put_preset(edit, slides or (), preset)
     return case

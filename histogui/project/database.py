@@ -143,15 +143,15 @@ class Database:
         return [record for id in sorted(ids, key=str) for record in self.records("id = ?", id)]
 
     def last_record(self) -> tuple[int, str]:
-        """Its row and id, which mark the present for `kinds_since`."""
+        """Its row and id, which mark the present for `added_since`."""
         rows = self.query("SELECT rowid, id FROM records ORDER BY rowid DESC LIMIT 1")
         return (rows[0][0], rows[0][1]) if rows else (0, "")
 
-    def kinds_since(self, mark: tuple[int, str]) -> set[str] | None:
-        """Of the records added since; None if an erasure has taken the mark."""
+    def added_since(self, mark: tuple[int, str]) -> set[tuple[str, str]] | None:
+        """The kinds and scopes of later records; None if an erasure has taken the mark."""
         if mark[0] and not self.records("rowid = ? AND id = ?", *mark):
             return None
-        return {row[0] for row in self.query("SELECT kind FROM records WHERE rowid > ?", mark[:1])}
+        return set(self.query("SELECT kind, scope FROM records WHERE rowid > ?", mark[:1]))
 
     def holds(self, scope: str) -> bool:
         return bool(self.query("SELECT 1 FROM records WHERE scope = ? LIMIT 1", [scope]))

@@ -21,6 +21,8 @@ class Revision:
     action: str
     model: str
     kind: str
+    scope: str
+    """The slide or case that the thing belongs to, if any."""
     thing: Thing | None
     """As it was left; None if it was deleted."""
 
@@ -41,6 +43,12 @@ def audit_trail(
     )
     names = reader_names(project)
     return [_revision(record, names) for record in records]
+
+
+def first_recorded(project: Project, thing: Thing) -> datetime:
+    """In local time."""
+    records = project.database.records("kind = ? AND thing = ?", type(thing).__name__, thing.id)
+    return datetime.fromisoformat(min(record.at for record in records)).astimezone()
 
 
 def conflicts(project: Project) -> list[Conflict]:
@@ -75,4 +83,5 @@ def _gist(thing: Thing | None) -> object:
 
 def _revision(record: Record, names: dict[str, str]) -> Revision:
     at, reader = datetime.fromisoformat(record.at), names.get(record.author, "")
-    return Revision(at, reader, record.action, record.model, record.kind, record.value())
+    what = record.kind, record.scope, record.value()
+    return Revision(at, reader, record.action, record.model, *what)

@@ -37,6 +37,12 @@ def is_project(path: Path) -> bool:
     return (path / PROJECT_FILE).is_file()
 
 
+def create_project(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise HistoGUIError(f"{folder} is not empty; give the new project a folder of its own.")
+    Project.open(folder).close()
+
+
 @dataclass(frozen=True)
 class Change:
     """`before` is None for a thing that was made, `after` for one that was deleted."""

@@ -44,7 +44,7 @@ def test_slides_move_in_and_out_of_cases(project, tmp_path):
 def test_a_removed_slide_comes_back_with_its_scale(project, tmp_path):
     cases.add_slide(project, "s", tmp_path / "a.svs")
     cases.record_scale(project, ["s"], 0.5)
-    cases.remove_slide(project, "s")
+    cases.remove_slides(project, ["s"])
     assert cases.slides(project) == []
     cases.add_slide(project, "s", tmp_path / "a.svs")
     assert cases.slides(project)[0].scale.mpp == 0.5

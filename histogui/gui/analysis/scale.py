@@ -2,86 +2,81 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QWidget
 
+from histogui.domain.errors import HistoGUIError
+from histogui.domain.lab import CameraPreset
 from histogui.gui.library.library import Library
+from histogui.gui.question import Question, form, text_field, typed_number
 from histogui.gui.review import ReviewPage
 from histogui.gui.shell.actions import Action
-from histogui.gui.state.observable import follow
+from histogui.gui.state.observable import Value, follow
 from histogui.gui.state.session import Notice
-from histogui.gui.widgets import button, column, label, row
+from histogui.gui.widgets import Choice, button, label, row
 from histogui.gui.workbench import Workbench
 from histogui.project import cases
-from histogui.slides import PLAUSIBLE_MPP, SlideInfo
+from histogui.slides import PLAUSIBLE_MPP, Slide
 
+MEASURE = "Measure a scale bar for a camera preset"
 _HELP = (
     "Nuclei are judged by their true size, so HistoGUI does not guess. A 40× scan has about 0.25 "
-    "and a 20× scan about 0.5; for a photograph, take it from the camera’s software or a "
-    "stage micrometer. Your answer is remembered for this slide."
+    "and a 20× scan about 0.5. Your answer is remembered."
 )
 
 
-def typed_mpp(text: str) -> float | None:
-    """With a decimal point or comma; None unless it is a plausible scale."""
-    try:
-        mpp = float(text.replace(",", "."))
-    except ValueError:
-        return None
-    return mpp if PLAUSIBLE_MPP[0] <= mpp <= PLAUSIBLE_MPP[1] else None
-
-
-class ScaleQuestion(QDialog):
-    def __init__(self, bench: Workbench, info: SlideInfo, answer: Callable[[float], None]) -> None:
-        super().__init__(bench.window)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Scale of the slide")
-        self.setFixedWidth(470)
-        self._answer = answer
-        known = bench.session.mpp.value
-        self.field = QLineEdit(f"{known:.6g}" if known else "")
-        self.field.setAccessibleName("µm per pixel")
-        self.field.setFixedWidth(110)
-        self._complaint = label(role="caution", wrap=True)
-        self._complaint.hide()
+class ScaleQuestion(Question):
+    def __init__(self, bench: Workbench, slide: Slide, then: Callable[[], object]) -> None:
+        self._bench, self._slide, self._then = bench, slide, then
+        info, shelf, known = slide.info, bench.part(Library).shelf.value, bench.session.mpp.value
+        # Where nothing is known of one photograph of a case, the same is likely of the others.
+        album = None if known else bench.session.album.value
+        others = (shelf.entry(other) for other in (album.fingerprints if album else ()))
+        self._others = {e.fingerprint for e in others if e and not e.scale} - {info.fingerprint}
+        self._all = QCheckBox(f"Also for the other {len(self._others)} of this case’s photographs")
+        self._all.setChecked(True)
+        self.field = text_field(f"{known:.6g}" if known else "")
+        self.preset = Value[CameraPreset | None](None)
+        self.preset.watch(lambda preset: preset and self.field.setText(f"{preset.mpp:.6g}"))
+        self.field.textEdited.connect(lambda: self.preset.set(None))
+        fields: dict[str, QWidget] = {"µm per pixel": self.field}
+        if shelf.presets:
+            fields["Camera preset"] = camera = Choice("Camera preset", self.preset)
+            camera.offer([("None", None), *shelf.titled_presets])
         said = info.scale_problem or f"records a scale of {info.mpp:.4g} µm/px"
-        use = button("Use this scale", self._submit, "primary")
-        use.setDefault(True)
-        layout = column(
-            label("How large is one pixel?", "title"),
+        super().__init__(
+            bench.window,
+            "How large is one pixel?",
             label(f"{info.path.name} {said}.", wrap=True),
-            row(self.field, label("µm per pixel"), None),
-            self._complaint,
+            form(fields),
+            *([self._all] if self._others else []),
             label(_HELP, "muted", wrap=True),
-            row(None, button("Cancel", self.reject), use),
-            gap=12,
-            margin=22,
+            row(button("Measure a scale bar or micrometer instead", self._measure, "link"), None),
+            confirm="Use this scale",
+            answer=self._use,
         )
-        self.setLayout(layout)
 
-    def _submit(self) -> None:
-        if mpp := typed_mpp(self.field.text()):
-            self.accept()
-            self._answer(mpp)
+    def _measure(self) -> None:
+        self.reject()
+        self._bench.actions[MEASURE].trigger()
+
+    def _use(self) -> None:
+        session, library, preset = self._bench.session, self._bench.part(Library), self.preset.value
+        mpp, (finest, coarsest) = preset.mpp if preset else typed_number(self.field), PLAUSIBLE_MPP
+        if not finest <= mpp <= coarsest:
+            raise HistoGUIError(f"Type a number from {finest:g} to {coarsest:g}, such as 0.25.")
+        slides = [self._slide.info.fingerprint, *(self._others if self._all.isChecked() else ())]
+        if preset:
+            library.use(lambda project: cases.apply_preset(project, slides, preset))
         else:
-            finest, coarsest = PLAUSIBLE_MPP
-            self._complaint.setText(f"Type a number from {finest:g} to {coarsest:g}, such as 0.25.")
-            self._complaint.show()
-            self.adjustSize()
+            library.use(lambda project: cases.record_scale(project, slides, mpp))
+        if session.slide.value is self._slide:
+            session.entered_mpp.set(mpp)
+            self._then()
 
 
 def ask_scale(bench: Workbench, then: Callable[[], object] = lambda: None) -> None:
-    session, library = bench.session, bench.part(Library)
-    slide = session.slide.value
-    assert slide is not None
-
-    def answer(mpp: float) -> None:
-        library.use(lambda project: cases.record_scale(project, [slide.info.fingerprint], mpp))
-        if session.slide.value is slide:
-            session.entered_mpp.set(mpp)
-            then()
-
-    ScaleQuestion(bench, slide.info, answer).open()
+    if slide := bench.session.slide.value:
+        ScaleQuestion(bench, slide, then).open()
 
 
 def add_scale_question(bench: Workbench) -> None:

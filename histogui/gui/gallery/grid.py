@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
 
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
+from histogui.domain.errors import HistoGUIError
 from histogui.gui.gallery.captions import Caption, caption_of
 from histogui.gui.gallery.items import GalleryItems
 from histogui.gui.pictures import PictureCache
@@ -16,10 +19,12 @@ from histogui.gui.state.observable import Changing
 from histogui.gui.theme import colour
 from histogui.gui.widgets import styled
 from histogui.gui.workbench import Workbench
+from histogui.slides import open_slide
 
 Badge = Callable[[QPainter, QRectF, Item], None]
 """Paints over an item's picture, whose place it is given."""
 
+_PHOTOGRAPHS_KEPT = 4
 _PICTURE_PX, _PAD_PX, _LINE_PX = 92, 4, 15
 _CARD_WIDTH = _PICTURE_PX + 2 * _PAD_PX + 2
 CARD_HEIGHT = _PICTURE_PX + 2 * _PAD_PX + 2 * _LINE_PX + 4
@@ -34,6 +39,7 @@ class Grid(QAbstractScrollArea):
         self._items = items
         self._badges: list[Badge] = []
         self._selected: set[int] = set()
+        self._had_focus = False
         self.pictures = PictureCache[int](bench.background, 48, self.viewport().update)
         styled(self, "bare").setAccessibleName("Gallery")
         self.setMinimumHeight(CARD_HEIGHT)
@@ -42,7 +48,9 @@ class Grid(QAbstractScrollArea):
         items.lineup.on_change(self._measure)
         items.rearranged.listen(lambda _: self.verticalScrollBar().setValue(0))
         session.selection.on_change(self._follow_selection)
-        session.card.on_change(self._reload)
+        items.subject.on_change(self._reload)
+        session.asked_to_turn.listen(lambda _: self._note_focus())
+        session.slide.on_change(self._keep_focus)
         session.colour_managed.on_change(self._reload)
 
     def add_badge(self, badge: Badge, *sources: Changing) -> None:
@@ -57,15 +65,15 @@ class Grid(QAbstractScrollArea):
         return QRect(across * pitch, top, _CARD_WIDTH - 2, CARD_HEIGHT - 2)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        ids, results = self._items.lineup.value.ids, self._session.results.value
-        places = self._places_in_view()
+        lineup, places = self._items.lineup.value, self._places_in_view()
         with QPainter(self.viewport()) as painter:
             hints = QPainter.RenderHint
             painter.setRenderHints(hints.Antialiasing | hints.SmoothPixmapTransform)
             for place in places:
-                if item := Item.of(results, int(ids[place])):
-                    self._paint_card(painter, QRectF(self.card_at(place)), item)
-        self.pictures.want(ids[places.start : places.stop + self._columns].tolist())
+                if item := lineup.at(place):
+                    picture = self.pictures.get(int(lineup.ids[place]))
+                    self._paint_card(painter, QRectF(self.card_at(place)), item, picture)
+        self.pictures.want(lineup.ids[places.start : places.stop + self._columns].tolist())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._measure()
@@ -75,8 +83,9 @@ class Grid(QAbstractScrollArea):
         for place in self._places_in_view():
             if not self.card_at(place).contains(at):
                 continue
-            if held & Qt.KeyboardModifier.ControlModifier:
-                self._session.toggle(int(self._items.lineup.value.ids[place]))
+            item = self._items.lineup.value.at(place)
+            if item and self._items.in_view(item) and held & Qt.KeyboardModifier.ControlModifier:
+                self._session.toggle(item.id)
             else:
                 self._items.choose(place, extend=bool(held & Qt.KeyboardModifier.ShiftModifier))
             return
@@ -116,31 +125,46 @@ class Grid(QAbstractScrollArea):
 
     def _follow_selection(self) -> None:
         self._selected = set(self._session.selection.value)
-        place = self._items.lineup.value.place_of(self._session.current.value)
+        place = self._items.place
         if place is not None:
             line, bar = place // self._columns, self.verticalScrollBar()
             bar.setValue(min(max(bar.value(), line - self._rows + 1), line))
         self.viewport().update()
 
-    def _reload(self) -> None:
-        session = self._session
-        slide, managed = session.slide.value, session.colour_managed.value
-        side_px = round(_PICTURE_PX * self.devicePixelRatio())
+    def _note_focus(self) -> None:
+        self._had_focus = self.hasFocus()
 
-        def draw(item_id: int) -> QImage:
-            item = Item.of(session.results.value, item_id)
-            return portrait(slide, item, side_px, managed) if slide and item else QImage()
+    def _keep_focus(self) -> None:
+        """The viewer takes it when a slide opens, and the arrows would then pan."""
+        if self._had_focus and self._session.slide.value:
+            self._had_focus = False
+            self.setFocus()
+
+    def _reload(self) -> None:
+        managed = self._session.colour_managed.value
+        side_px = round(_PICTURE_PX * self.devicePixelRatio())
+        photograph = lru_cache(_PHOTOGRAPHS_KEPT)(open_slide)
+
+        def draw(id_here: int) -> QImage:
+            item, slide = self._items.lineup.value.item(id_here), self._session.slide.value
+            if item and not (slide and slide.info.fingerprint == item.slide):
+                with suppress(HistoGUIError):  # choosing the item asks where it has gone
+                    slide = photograph(item.results.request.slide)
+            if item and slide and slide.info.fingerprint == item.slide:
+                return portrait(slide, item, side_px, managed)
+            return QImage()
 
         self.pictures.reset(draw)
 
-    def _paint_card(self, painter: QPainter, card: QRectF, item: Item) -> None:
-        if item.id in self._selected:
+    def _paint_card(
+        self, painter: QPainter, card: QRectF, item: Item, picture: QImage | None
+    ) -> None:
+        if item.id in self._selected and self._items.in_view(item):
             current = item.id == self._session.current.value
             painter.setPen(QPen(colour("accent"), 2 if current else 0.8))
             painter.setBrush(colour("accent_wash"))
             painter.drawRoundedRect(card.adjusted(1, 1, -1, -1), 7, 7)
         place = QRectF(card.x() + _PAD_PX, card.y() + _PAD_PX, _PICTURE_PX, _PICTURE_PX)
-        picture = self.pictures.get(item.id)
         if picture is None or picture.isNull():
             painter.fillRect(place, colour("hover"))
         else:

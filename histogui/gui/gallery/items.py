@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from histogui.catalog.card import ModelCard
 from histogui.domain.vote import Queue
 from histogui.gui.background import Background
 from histogui.gui.state.item import Item
@@ -16,7 +17,11 @@ class GalleryItems:
     def __init__(self, session: Session, background: Background) -> None:
         self._session, self._background = session, background
         self._added = Value[tuple[Order, ...]](())
-        self.orders = derived(self._orders, session.card, session.model_shown, self._added)
+        self.card = derived(self._card, session.spanned)
+        """Of the model that the items are from. It holds between the photographs of a case."""
+        self.orders = derived(self._orders, self.card, session.model_shown, self._added)
+        self.subject = derived(self._subject, self.card, session.album)
+        """When it changes, the ids of the lineup change their meaning."""
         self.order = Value(OVERALL)
         self.having = Value[frozenset[str]](frozenset())
         """Only items in which the model calls all these labels are shown."""
@@ -27,11 +32,14 @@ class GalleryItems:
         self._chosen: tuple[int, ...] = ()
         self._reached = 0
         """How many items from the start have been put to the reader, with none passed over."""
-        session.card.on_change(self._start_afresh)
+        self.awaited: Item | None = None
+        """Chosen, and to be selected when its photograph has opened."""
+        self.subject.on_change(self._start_afresh)
         session.model_shown.on_change(self._follow_blindness)
         self.order.on_change(self._follow_order)
         self.having.on_change(self.arrange)
-        session.results.on_change(self._line_up)
+        session.spanned.on_change(self._line_up)
+        session.results.on_change(self._arrive)
 
     def add_order(self, order: Order) -> None:
         self._added.set((*self._added.value, order))
@@ -47,8 +55,20 @@ class GalleryItems:
         drawn = queue != "random" or self._anchor < self._reached
         return queue if from_here and drawn else "browsing"
 
+    @property
+    def place(self) -> int | None:
+        """Of the item that was selected last."""
+        lineup, slide = self.lineup.value, self._session.slide.value
+        if self.awaited:
+            return lineup.place_of(self.awaited.slide, self.awaited.id)
+        return slide and lineup.place_of(slide.info.fingerprint, self._session.current.value)
+
+    def in_view(self, item: Item) -> bool:
+        slide = self._session.slide.value
+        return bool(slide and slide.info.fingerprint == item.slide)
+
     def step(self, places: int, *, extend: bool = False) -> None:
-        place = self.lineup.value.place_of(self._session.current.value)
+        place = self.place
         self.choose(0 if place is None else place + places, extend=extend)
 
     def choose(self, place: int, *, extend: bool = False) -> None:
@@ -60,8 +80,31 @@ class GalleryItems:
             self._chosen = lineup.span(self._anchor, place)
             if min(self._anchor, place) <= self._reached:
                 self._reached = max(self._reached, self._anchor + 1, place + 1)
-            self._session.selection.set(self._chosen)
-            self._visit(Item.of(self._session.results.value, self._session.current.value))
+            item = lineup.at(place)
+            if item and (self.awaited or not self.in_view(item)):
+                self.awaited = item
+                self._session.selection.set(())
+                self._session.asked_to_turn.emit(item.slide)
+            else:
+                self._select()
+
+    def _arrive(self) -> None:
+        if self.awaited and self._session.results.value:
+            awaited, self.awaited = self.awaited, None
+            if self.in_view(awaited):
+                self._session.feature.set(self.order.value.feature)
+                self._select()
+
+    def _select(self) -> None:
+        self._session.selection.set(self._chosen)
+        self._visit(Item.of(self._session.results.value, self._session.current.value))
+
+    def _card(self) -> ModelCard | None:
+        return next((results.card for results in self._session.spanned.value if results), None)
+
+    def _subject(self) -> object:
+        album = self._session.album.value
+        return self.card.value, album and album.fingerprints
 
     def _visit(self, item: Item | None) -> None:
         if item is None:
@@ -75,11 +118,12 @@ class GalleryItems:
         self._session.look(camera)
 
     def _orders(self) -> list[Order]:
-        card, shown = self._session.card.value, self._session.model_shown.value
+        card, shown = self.card.value, self._session.model_shown.value
         every = orders(card, self._added.value) if card else []
         return [order for order in every if shown or not order.from_model]
 
     def _start_afresh(self) -> None:
+        self.awaited = None
         self.lineup.set(Lineup())
         self.having.set(frozenset())
         offered, order = self.orders.value, self.order.value
@@ -97,8 +141,8 @@ class GalleryItems:
         self.arrange()
 
     def _line_up(self) -> None:
-        results, order, having = self._session.results.value, self.order.value, self.having.value
-        if results is None or order not in self.orders.value:
+        sources, order, having = self._session.spanned.value, self.order.value, self.having.value
+        if not any(sources) or order not in self.orders.value:
             self._background.drop(self)
             return
         held = Lineup() if self._afresh else self.lineup.value
@@ -110,4 +154,4 @@ class GalleryItems:
                 self._anchor, self._reached, self._chosen = 0, 0, ()
                 self.rearranged.emit(None)
 
-        self._background.read(lambda: line_up(results, order, having, held), show, topic=self)
+        self._background.read(lambda: line_up(sources, order, having, held), show, topic=self)

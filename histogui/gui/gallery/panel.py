@@ -35,7 +35,8 @@ class Gallery(QFrame):
         layout.setStretch(2, 1)
         styled(self, "panel").setLayout(layout)
         items.orders.watch(lambda orders: self._order.offer([(o.title, o) for o in orders]))
-        follow(self._describe, items.lineup, items.having, session.results, self._busy)
+        follow(self._describe, items.lineup, items.having, session.spanned, self._busy)
+        session.has_slide.on_change(self._describe)
         items.lineup.on_change(self._settle)
         self._busy.on_change(self._settle)
 
@@ -44,12 +45,13 @@ class Gallery(QFrame):
 
     def _settle(self) -> None:
         """Once analysis has ended, rank it all, unless the reader has begun on the gallery."""
-        begun = self._session.selection.value or self.grid.verticalScrollBar().value()
+        chosen = self._session.selection.value or self.items.awaited
+        begun = chosen or self.grid.verticalScrollBar().value()
         if not (self.items.lineup.value.in_order or self._busy.value or begun):
             self.items.arrange()
 
     def _list_filters(self) -> None:
-        menu, card, having = self._filter.menu(), self._session.card.value, self.items.having
+        menu, card, having = self._filter.menu(), self.items.card.value, self.items.having
         menu.clear()
         menu.addAction("Show all", partial(having.set, frozenset()))
         menu.addSeparator()
@@ -65,30 +67,36 @@ class Gallery(QFrame):
             entry.setEnabled(choice.key not in card.not_validated)
 
     def _describe(self) -> None:
-        results, lineup = self._session.results.value, self.items.lineup.value
+        card, lineup = self.items.card.value, self.items.lineup.value
         having, shown = self.items.having.value, self._session.model_shown.value
         self.grid.setVisible(bool(len(lineup)))
         self._empty.setVisible(not len(lineup))
         self._empty.setText(self._why_empty())
         self._again.setVisible(not lineup.in_order)
-        self._order.setVisible(results is not None)
-        self._filter.setVisible(bool(results and results.card.task.labels and shown))
+        self._order.setVisible(card is not None)
+        self._filter.setVisible(bool(card and card.task.labels and shown))
         self._count.setText("")
-        if results:
-            total = wording.items(len(results.counted if shown else results.asked), results.card)
+        if card:
+            found = [results for results in self._session.spanned.value if results]
+            total = wording.items(sum(len(r.counted if shown else r.asked) for r in found), card)
+            if self._session.album.value:
+                total += f" in {wording.counted(len(found), 'photograph')}"
             self._count.setText(f"{len(lineup):,} of {total}" if having else total)
-            titles = [label.title for label in results.card.task.labels if label.key in having]
+            titles = [label.title for label in card.task.labels if label.key in having]
             chosen = titles[0] if len(titles) == 1 else f"{len(titles)} features"
             self._filter.setText(caption(f"Only: {chosen}") if titles else "Filter")
 
     def _why_empty(self) -> str:
-        results = self._session.results.value
+        found = [results for results in self._session.spanned.value if results]
         if self.items.having.value:
             return "The model calls that in none of them. Choose Show all under the filter."
-        if results and len(results.ids):
+        if any(len(results.ids) for results in found):
             return "Nothing is in this queue. Choose another order."
         if self._busy.value:
             return "Analysing. What is found will appear here."
-        if results is None:
-            return "Choose Analyse slide, or zoom in and choose Field."
+        if not self._session.slide.value:
+            return "What is found on a slide will appear here."
+        if not found:
+            whole = "case" if self._session.album.value else "slide"
+            return f"Choose Analyse {whole}, or zoom in and choose Field."
         return "Nothing was found in the area that was examined."

@@ -4,52 +4,135 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from histogui.gui.home import recent_paths
+from histogui.domain.errors import HistoGUIError
+from histogui.domain.progress import Progress, Report
+from histogui.gui.activity import Activities
+from histogui.gui.home import recent_paths, remember
 from histogui.gui.library.library import Library
+from histogui.gui.library.moved import open_entry
 from histogui.gui.review import REVIEW
+from histogui.gui.state.observable import Event
 from histogui.gui.state.session import Notice
 from histogui.gui.workbench import Workbench
-from histogui.slides import Slide, find_slides, open_slide
+from histogui.project.backups import PROJECT_FILE
+from histogui.project.cases import SlideEntry
+from histogui.project.store import is_project
+from histogui.slides import Slide, SlideInfo, find_slides, open_slide
 
-_MAX_RECENT = 10
+Then = Callable[[], object]
+
+
+def _nothing() -> None: ...
 
 
 class Opener:
     def __init__(self, bench: Workbench) -> None:
         self._bench, self._library = bench, bench.part(Library)
         self._wish = object()
-        """Stands for the latest request, until one of its slides is shown."""
+        """Stands for the latest request, whose slide alone may be shown."""
+        self.listed = Event[Sequence[SlideInfo]]()
+        """Slides that were opened together, once the last of them is listed."""
+        self.missing = Event[SlideEntry]()
+        self._library.shelf.on_change(self._follow_scale)
 
-    def open(self, paths: Sequence[Path], then: Callable[[], object] = lambda: None) -> None:
-        """List the slides in these files and folders. Show the first that opens; call `then`."""
-        if not paths:
-            return
+    def open(self, paths: Sequence[Path], then: Then = _nothing) -> None:
+        """Turn to the project among the paths, if there is one, and list the slides in the rest.
+
+        Show the first slide that opens, and call `then`.
+        """
         wish = self._wish = object()
 
-        def listed(slide: Slide, entered_mpp: float | None) -> None:
+        def sorted_out(found: tuple[Path | None, list[Path]]) -> None:
+            project, slides = found
+            begin = partial(self._open_first, wish, slides, then)
+            if project:
+                self._library.open(project, begin if slides else self.turn_to_project)
+            else:
+                begin()
+
+        self._bench.background.read(partial(_sort_out, paths), sorted_out)
+
+    def open_listed(self, entry: SlideEntry, then: Then = _nothing) -> None:
+        """Show one of the project's slides, or else emit `missing`."""
+        wish = self._wish = object()
+
+        def opened(slide: Slide | None) -> None:
+            if slide:
+                self._list_and_show(wish, slide, then)
+            else:
+                self.missing.emit(entry)
+
+        self._bench.background.read(partial(open_entry, entry), opened, topic=self)
+
+    def turn_to_project(self) -> None:
+        self._bench.window.page.set(REVIEW)
+
+    def _open_first(self, wish: object, paths: list[Path], then: Then) -> None:
+        opened: list[Slide] = []
+
+        def go_on() -> None:
+            if not opened:
+                self._open_first(wish, paths[1:], then)
+                return
+            self._list_and_show(wish, opened[0], then)
+            if paths[1:]:
+                self._list_others(opened[0].info, paths[1:])
+
+        if paths:
+            self._bench.background.read(partial(open_slide, paths[0]), opened.append, ended=go_on)
+
+    def _list_others(self, first: SlideInfo, paths: list[Path]) -> None:
+        report, end = self._bench.part(Activities).watch("Listing the slides")
+        project = self._library.folder.value
+
+        def add(found: tuple[list[SlideInfo], list[HistoGUIError]]) -> None:
+            infos, failures = [first, *found[0]], found[1]
+            if failures:
+                more = f" ({len(failures) - 1} more could not be opened.)" if failures[1:] else ""
+                self._bench.fail(HistoGUIError(f"{failures[0]}{more}"))
+            if project in (None, self._library.folder.value):
+                self._library.add(infos, lambda _: self.listed.emit(infos))
+
+        self._bench.background.read(partial(_describe, paths, report), add, ended=end)
+
+    def _list_and_show(self, wish: object, slide: Slide, then: Then) -> None:
+        def listed(entered_mpp: float | None) -> None:
             if self._wish is wish:
-                self._wish = object()
                 self._show(slide, entered_mpp)
                 then()
 
-        def opened(slide: Slide) -> None:
-            self._library.add(slide.info, partial(listed, slide))
-
-        def one_by_one(waiting: list[Path]) -> None:
-            if waiting:
-                work, rest = partial(open_slide, waiting[0]), partial(one_by_one, waiting[1:])
-                self._bench.background.read(work, opened, ended=rest)
-
-        self._bench.background.read(partial(find_slides, paths), one_by_one)
+        self._library.add([slide.info], listed)
 
     def _show(self, slide: Slide, entered_mpp: float | None) -> None:
         # The slide before is not closed, since a thread may be reading it: its last user frees it.
-        session, window, info = self._bench.session, self._bench.window, slide.info
+        session, info = self._bench.session, slide.info
         session.show(slide, entered_mpp)
         if info.planes_note:
             session.notify("planes", Notice(info.planes_note))
-        window.page.set(REVIEW)
-        window.setWindowTitle(f"{info.name.replace('[*]', '[*][*]')} – HistoGUI")
-        recent = recent_paths(self._bench)
-        earlier = [path for path in recent.value if path != str(info.path)]
-        recent.set([str(info.path), *earlier][:_MAX_RECENT])
+        self._bench.window.page.set(REVIEW)
+        remember(recent_paths(self._bench), info.path)
+
+    def _follow_scale(self) -> None:
+        """A preset, an undo or a merge may change the scale of the slide in view."""
+        slide = self._bench.session.slide.value
+        if slide and (entry := self._library.shelf.value.entry(slide.info.fingerprint)):
+            self._bench.session.entered_mpp.set(entry.scale.mpp if entry.scale else None)
+
+
+def _sort_out(paths: Sequence[Path]) -> tuple[Path | None, list[Path]]:
+    named = [path.parent if path.name == PROJECT_FILE else path for path in paths]
+    projects = [path for path in named if is_project(path)]
+    slides = find_slides(path for path in named if path not in projects)
+    return projects[0].absolute() if projects else None, slides
+
+
+def _describe(paths: list[Path], report: Report) -> tuple[list[SlideInfo], list[HistoGUIError]]:
+    infos, failures = [], []
+    for done, path in enumerate(paths):
+        report(Progress("Listing the slides", done, len(paths)))
+        try:
+            with open_slide(path) as slide:
+                infos.append(slide.info)
+        except HistoGUIError as error:
+            failures.append(error)
+    return infos, failures

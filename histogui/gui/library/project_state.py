@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from histogui.domain.lab import Reader
-from histogui.project.records import KINDS, Thing
-from histogui.project.store import Project
+from histogui.project.records import Thing
+from histogui.project.store import Project, default_folder
 
 
 @dataclass(frozen=True)
@@ -17,21 +17,30 @@ class ProjectState:
     """The action that Undo would take back."""
     redo: str | None
     backup_failure: str | None
-    changed_kinds: frozenset[str] = field(compare=False)
+    changed: set[tuple[str, str]] | None = field(compare=False)
+    """Kinds and scopes, since the state before; None if anything may have."""
 
     def touches(self, *kinds: type[Thing]) -> bool:
         """Whether things of these kinds may look different than in the state before.
 
         All may, after a change of project or reader, and after an erasure.
         """
-        return any(kind.__name__ in self.changed_kinds for kind in kinds)
+        names = {kind.__name__ for kind in kinds}
+        return self.changed is None or any(kind in names for kind, _ in self.changed)
+
+    def touches_slide(self, fingerprint: str) -> bool:
+        return self.changed is None or any(scope == fingerprint for _, scope in self.changed)
+
+
+def project_name(folder: Path) -> str:
+    return "Default project" if folder == default_folder() else folder.name
 
 
 def state_of(project: Project, before: ProjectState | None) -> ProjectState:
     database, undo, redo = project.database, project.next_undo, project.next_redo
-    kinds: set[str] | None = None
+    changed = None
     if before and (before.folder, before.reader) == (project.folder, project.reader):
-        kinds = database.kinds_since(before.last_record)
+        changed = database.added_since(before.last_record)
     return ProjectState(
         project.folder,
         project.reader,
@@ -39,5 +48,5 @@ def state_of(project: Project, before: ProjectState | None) -> ProjectState:
         undo.action if undo else None,
         redo.action if redo else None,
         project.backups.failure,
-        frozenset(KINDS if kinds is None or "Erasure" in kinds else kinds),
+        None if changed and ("Erasure", "") in changed else changed,
     )

@@ -42,6 +42,11 @@ class Item:
         return int(self.results.ids[self.row])
 
     @property
+    def slide(self) -> str:
+        """By fingerprint."""
+        return self.results.request.fingerprint
+
+    @property
     def centre(self) -> tuple[float, float]:
         x, y = self.results.shapes.centres[self.row].tolist()
         return x, y

@@ -6,12 +6,21 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from histogui.catalog.card import ModelCard
-from histogui.domain.arrays import Ints
+from histogui.domain.arrays import Floats, Ints
 from histogui.domain.queues import hold_still
 from histogui.domain.vote import Queue
 from histogui.gui.state.features import features
+from histogui.gui.state.item import Item
 from histogui.results import ranking
 from histogui.results.reader import Results
+
+_IDS_PER_SOURCE = 2**44
+
+
+def _interleaved(results: Results, rows: Ints) -> Floats:
+    """Each photograph in proportion to its items, so that a random order stays a fair sample."""
+    start = np.random.default_rng(list(results.request.fingerprint.encode())).random()
+    return np.array([(np.arange(len(rows)) + start) / max(1, len(rows))])
 
 
 @dataclass(frozen=True)
@@ -27,10 +36,18 @@ class Order:
     """What votes from it record."""
     needs_labels: bool = False
     """Whether it is of no use with a model that only outlines."""
+    merge_by: Callable[[Results, Ints], Floats] = field(default=_interleaved, compare=False)
+    """For arranged rows, the keys by which `np.lexsort` makes one order of several photographs'."""
 
 
 def _ranked_by(title: str, key: str | None) -> Order:
-    return Order(title, lambda results, having: ranking.ranked(results, key, having), True, key)
+    def arrange(results: Results, having: Collection[str]) -> Ints:
+        return ranking.ranked(results, key, having)
+
+    def merge_by(results: Results, rows: Ints) -> Floats:
+        return np.array([-ranking.values(results, key)[rows], results.groups[rows] == 0])
+
+    return Order(title, arrange, True, key, merge_by=merge_by)
 
 
 OVERALL = replace(_ranked_by("Most suspicious", None), queue="most suspicious")
@@ -40,7 +57,11 @@ def _across_the_slide(results: Results, having: Collection[str]) -> Ints:
     return np.sort(ranking.ranked(results, None, having)) if having else results.asked
 
 
-BY_PLACE = Order("Place on the slide", _across_the_slide, from_model=False)
+def _one_after_another(results: Results, rows: Ints) -> Floats:
+    return np.zeros((1, len(rows)), np.float32)
+
+
+BY_PLACE = Order("Place on the slide", _across_the_slide, False, merge_by=_one_after_another)
 
 
 def orders(card: ModelCard, added: Sequence[Order]) -> list[Order]:
@@ -52,28 +73,48 @@ def orders(card: ModelCard, added: Sequence[Order]) -> list[Order]:
 @dataclass(frozen=True, eq=False)
 class Lineup:
     ids: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    """An item's own id, raised by `_IDS_PER_SOURCE` for each of the sources before its own."""
+    sources: tuple[Results | None, ...] = ()
+    """Of one slide, or of each photograph of a case."""
     in_order: bool = True
     """False once later items, which rank higher, have been put at the end."""
 
     def __len__(self) -> int:
         return len(self.ids)
 
-    def place_of(self, item_id: int | None) -> int | None:
-        if item_id is None:
-            return None
-        places = np.flatnonzero(self.ids == item_id)
-        return int(places[0]) if len(places) else None
+    def item(self, id_here: int) -> Item | None:
+        source, own_id = divmod(id_here, _IDS_PER_SOURCE)
+        return Item.of(self.sources[source], own_id) if source < len(self.sources) else None
+
+    def at(self, place: int) -> Item | None:
+        return self.item(int(self.ids[place]))
+
+    def place_of(self, fingerprint: str, item_id: int | None) -> int | None:
+        for source, results in enumerate(self.sources):
+            if item_id is not None and results and results.request.fingerprint == fingerprint:
+                places = np.flatnonzero(self.ids == source * _IDS_PER_SOURCE + item_id)
+                return int(places[0]) if len(places) else None
+        return None
 
     def span(self, first: int, last: int) -> tuple[int, ...]:
-        """The ids from one place to another, both included, in that direction."""
-        ids = self.ids[min(first, last) : max(first, last) + 1].tolist()
-        return tuple(ids if first <= last else reversed(ids))
+        """The own ids from one place to another, in that direction, on the slide of the last."""
+        between = self.ids[min(first, last) : max(first, last) + 1]
+        sources, ids = np.divmod(between if first <= last else between[::-1], _IDS_PER_SOURCE)
+        return tuple(ids[sources == sources[-1]].tolist())
 
 
-def line_up(results: Results, order: Order, having: Collection[str], held: Lineup) -> Lineup:
+def line_up(
+    sources: tuple[Results | None, ...], order: Order, having: Collection[str], held: Lineup
+) -> Lineup:
     """Items that are in `held` keep their order, and new ones follow them."""
-    ranked = results.ids[order.arrange(results, having)]
+    found = {n * _IDS_PER_SOURCE: results for n, results in enumerate(sources) if results}
+    rows = {first: order.arrange(results, having) for first, results in found.items()}
+    ranked = np.concatenate([first + found[first].ids[rows[first]] for first in found])
+    if len(found) > 1:
+        keys = [order.merge_by(found[first], rows[first]) for first in found]
+        ranked = ranked[np.lexsort(np.concatenate(keys, axis=1))]
     if not len(held):
-        return Lineup(ranked)
-    ids = hold_still(held.ids[np.isin(held.ids, results.ids)], ranked)
-    return Lineup(ids, np.array_equal(ids, ranked))
+        return Lineup(ranked, sources)
+    every = np.concatenate([first + results.ids for first, results in found.items()])
+    ids = hold_still(held.ids[np.isin(held.ids, every)], ranked)
+    return Lineup(ids, sources, np.array_equal(ids, ranked))

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from histogui.domain.region import Region
+from histogui.gui.state.album import Album
 from histogui.gui.state.camera import Camera
 from histogui.gui.state.observable import Event, Value, derived
 
 if TYPE_CHECKING:  # the first screen is up before any of these is imported
     from histogui.catalog.model import Model
+    from histogui.domain.drawing import Points
     from histogui.results.reader import Results
     from histogui.slides import Slide
 
@@ -38,12 +40,20 @@ class Session:
         self.camera = Value(Camera())
         self.marked = Value[Region | None](None)
         """The rectangle to analyse."""
+        self.region: Value[Points | None] = Value(None)
+        """The outline of the selected annotation, if it has an area, else of that rectangle."""
         self.models: Value[tuple[Model, ...]] = Value(())
         """Those to choose from."""
         self.model: Value[Model | None] = Value(None)
         self.results: Value[Results | None] = Value(None)
         self.card = derived(lambda: r.card if (r := self.results.value) else None, self.results)
         """Of the model that the results are from."""
+        self.album = Value[Album | None](None)
+        """Of the slide in view, if it is one of a case's photographs."""
+        self.asked_to_turn = Event[str]()
+        """To the photograph of that fingerprint."""
+        self.spanned = derived(self._spanned, self.album, self.results)
+        """The results that the gallery and the summary span: the album's, else the slide's."""
         self.model_shown = Value(True)
         """While False, no probability, call, colour, heatmap or order of the model's is shown."""
         self.detections_shown = Value(True)
@@ -55,6 +65,15 @@ class Session:
         """The item that was selected last."""
         self.card.on_change(lambda: self.feature.set(None))
         self.model_shown.on_change(lambda: self.feature.set(None))
+
+    @property
+    def pixel_um(self) -> tuple[float, float] | None:
+        """How wide and how high a pixel of the slide is; it need not be square."""
+        slide, entered = self.slide.value, self.entered_mpp.value
+        if entered:
+            return entered, entered
+        scale = slide.info.scale if slide else None
+        return (scale.mpp_x, scale.mpp_y) if scale else None
 
     def show(self, slide: Slide | None, entered_mpp: float | None = None) -> None:
         """Turn to another slide, leaving nothing of the last one."""
@@ -82,6 +101,9 @@ class Session:
         """Set, or with None withdraw, the notice on a topic."""
         notices = self.notices.value | {topic: notice}
         self.notices.set({topic: notice for topic, notice in notices.items() if notice})
+
+    def _spanned(self) -> tuple[Results | None, ...]:
+        return self.album.value.results if self.album.value else (self.results.value,)
 
     def _mpp(self) -> float | None:
         slide = self.slide.value

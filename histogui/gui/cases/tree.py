@@ -1,0 +1,114 @@
+"""Each case with its slides under it, and then the slides that are in no case."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QTreeWidget, QTreeWidgetItem
+
+from histogui.domain.lab import Case
+from histogui.gui.cases.menu import fill_menu
+from histogui.gui.library.library import Library
+from histogui.gui.library.opener import Opener
+from histogui.gui.library.project_state import project_name
+from histogui.gui.library.shelf import Shelf
+from histogui.gui.theme import icon
+from histogui.gui.widgets import Elided, column, hint, row, styled, tooltip
+from histogui.gui.workbench import Workbench
+from histogui.project.cases import SlideEntry
+
+_KEY = Qt.ItemDataRole.UserRole
+_EMPTY = "This project has no slide yet. Open or drop slides, or a folder of photographs."
+
+
+class CaseTree(QFrame):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench, library = bench, bench.part(Library)
+        self._shelf = library.shelf
+        self.rows: dict[str, QTreeWidgetItem] = {}
+        """By a case's id or a slide's fingerprint."""
+        self.tree = tree = QTreeWidget(headerHidden=True, indentation=14, uniformRowHeights=True)
+        tree.setAccessibleName("Cases and slides")
+        tree.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        tree.customContextMenuRequested.connect(self._pop_up)
+        tree.itemClicked.connect(self._open)
+        tree.itemActivated.connect(self._open)
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        organise = styled(QPushButton("Cases"), "flat")
+        organise.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        organise.setMenu(self.menu)
+        self._title, self._empty = Elided(role="heading"), hint(_EMPTY)
+        head = row(self._title, organise, gap=4)
+        head.setContentsMargins(6, 0, 0, 0)
+        head.setStretch(0, 1)
+        styled(self, "panel").setLayout(column(head, tree, self._empty, gap=2, margin=(8, 6)))
+        library.folder.watch(self._entitle)
+        self._shelf.watch(self._fill)
+        bench.session.slide.on_change(self._mark)
+
+    def _entitle(self, folder: Path | None) -> None:
+        self._title.setText(project_name(folder).upper() if folder else "NO PROJECT")
+        self._title.setToolTip(tooltip(str(folder or "")))
+
+    def _fill(self, shelf: Shelf) -> None:
+        unfolded = {key for key, item in self.rows.items() if item.isExpanded()}
+        scrolled = self.tree.verticalScrollBar().value()
+        self.rows = {}
+        self.tree.clear()
+        icons = {name: icon(name, "muted") for name in ("folder", "camera", "image")}
+
+        def add(parent: str | None, key: str, text: str, tip: str, picture: str) -> None:
+            item = self.rows[key] = QTreeWidgetItem(self.rows[parent] if parent else self.tree)
+            item.setText(0, text)
+            item.setToolTip(0, tooltip(tip))
+            item.setIcon(0, icons[picture])
+            item.setData(0, _KEY, key)
+            item.setExpanded(key in unfolded)
+
+        for case in shelf.cases:
+            text = f"{case.name} · {case.stain}" if case.stain else case.name
+            add(None, case.id, text, text, "camera" if case.pooled else "folder")
+        for entry in shelf.slides:
+            add(entry.case, entry.fingerprint, entry.name, entry.paths[0], "image")
+        self.tree.setRootIsDecorated(bool(shelf.cases))
+        self.tree.setVisible(bool(self.rows))
+        self._empty.setVisible(not self.rows)
+        self.tree.verticalScrollBar().setValue(scrolled)
+        self._mark()
+
+    def _shown(self) -> str:
+        slide = self._bench.session.slide.value
+        return slide.info.fingerprint if slide else ""
+
+    def _mark(self) -> None:
+        self.tree.clearSelection()
+        if item := self.rows.get(self._shown()):
+            self.tree.setCurrentItem(item, 0, self.tree.selectionModel().SelectionFlag.Select)
+            self.tree.scrollToItem(item)
+
+    def _open(self, item: QTreeWidgetItem) -> None:
+        if len(self.tree.selectedItems()) > 1:
+            return
+        case, entries = self._chosen()
+        if case and not entries:
+            item.setExpanded(True)
+            entries = self._shelf.value.slides_of(case)
+        if entries and self._shown() not in (entry.fingerprint for entry in entries):
+            self._bench.part(Opener).open_listed(entries[0])
+
+    def _chosen(self) -> tuple[Case | None, list[SlideEntry]]:
+        """The selected slides, and the case that is selected or else holds them all."""
+        shelf, keys = self._shelf.value, {item.data(0, _KEY) for item in self.tree.selectedItems()}
+        entries = [entry for entry in shelf.slides if entry.fingerprint in keys]
+        ids = {entry.case for entry in entries} | {c.id for c in shelf.cases if c.id in keys}
+        return next((case for case in shelf.cases if {case.id} == ids), None), entries
+
+    def _fill_menu(self) -> None:
+        fill_menu(self.menu, self._bench, *self._chosen())
+
+    def _pop_up(self, at: QPoint) -> None:
+        self.menu.popup(self.tree.viewport().mapToGlobal(at))
