@@ -23,6 +23,8 @@ THE_REST = (
     "summary",
     "gallery",
     "inspector",
+    "voting",
+    "agreement",
     "photographs",
     "exchange",
     "sample",

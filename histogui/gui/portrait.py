@@ -9,7 +9,7 @@ from histogui.gui.state.item import Item
 from histogui.gui.viewer.parts import stroke
 from histogui.slides import Slide
 
-_HALO = 1.22
+HALO = 1.22
 
 
 def portrait(slide: Slide, item: Item, side_px: int, managed: bool, widened: float = 1) -> QImage:
@@ -18,7 +18,7 @@ def portrait(slide: Slide, item: Item, side_px: int, managed: bool, widened: flo
     picture = to_image(slide.view(region, region.width / side_px, managed))
     nucleus = item.results.card.task.unit == "nucleus"
     if nucleus or widened > 1:
-        outline = item.centre + (item.read_outline() - item.centre) * (_HALO if nucleus else 1)
+        outline = item.centre + (item.read_outline() - item.centre) * (HALO if nucleus else 1)
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setOpacity(0.85)

@@ -71,15 +71,23 @@ def cast(
     changes: Changes,
     circumstances: Circumstances,
 ) -> list[Vote]:
-    """Save the reader's answers on all of these items as one edit, and return their votes.
+    """`cast_each`, with the same answers on all of these items."""
+    return cast_each(project, task, [(item, changes, circumstances) for item in items])
+
+
+def cast_each(
+    project: Project, task: Task, marks: Sequence[tuple[Item | NewItem, Changes, Circumstances]]
+) -> list[Vote]:
+    """Save the reader's answers on several items as one edit, and return their votes.
 
     A blind answer can be put right until the reader turns to another item or sees more.
     """
     last = project.next_undo
     just_voted = {change.thing.id for change in last.changes} if last else set()
     votes = []
-    with project.edit("vote", circumstances.model) as edit:
-        for item in [keep(project, edit, task, item) for item in items]:
+    with project.edit("vote", marks[0][2].model if marks else "") as edit:
+        for asked, changes, circumstances in marks:
+            item = keep(project, edit, task, asked)
             old = project.get(Vote, f"{item.id}:{edit.author}")
             answers = _changed(old.answers if old else {}, changes, task)
             informed = not circumstances.blind or bool(old and old.informed)
@@ -121,7 +129,7 @@ def _changed(answers: Answers, changes: Changes, task: Task) -> dict[str, str]:
             raise ValueError(f"{task.name} has no answer {answer!r} to {question!r}")
     if changes.get(NOT_TARGET.key) == PRESENT:
         return {NOT_TARGET.key: PRESENT}
-    merged = {**answers, **changes, NOT_TARGET.key: None}
+    merged = {**answers, NOT_TARGET.key: None, **changes}
     return {question: answer for question, answer in merged.items() if answer}
 
 
