@@ -43,8 +43,8 @@ class Sheet:
 
 
 def fold(text: str) -> str:
-    """The form in which names are compared: letter case and spacing do not count."""
-    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold()
+    """The form in which names are compared: case, spacing and a closing stop do not count."""
+    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold().rstrip(".:\0")
 
 
 def read_sheet(path: Path, key_columns: Collection[str]) -> Sheet:

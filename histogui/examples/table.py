@@ -26,6 +26,7 @@ _SPLITS: dict[str, Split | None] = {
     **dict.fromkeys(("test", "testing"), "test"),
 }
 _MPP_RANGE = (0.02, 50.0)
+_ENOUGH_TO_REPEAT = 12
 
 
 def read_table(path: Path, task: Task | None = None, labelled: bool = True) -> Examples:
@@ -43,6 +44,7 @@ def read_table(path: Path, task: Task | None = None, labelled: bool = True) -> E
     task = task or _task_of(sheet)
     if labelled:
         _require_columns(sheet, task)
+        _refuse_missing_group(sheet)
     by_image: dict[Path, list[Row]] = defaultdict(list)
     for row in sheet.rows:
         by_image[_file(row, "image", must_exist=labelled)].append(row)
@@ -73,6 +75,7 @@ def _task_of(sheet: Sheet) -> Task:
             f"{sheet.path} has no labels to learn; add a label column with two classes or more, "
             "one 0/1 column per label, or a mask column."
         )
+    _refuse_lone_class(sheet)
     first = sheet.rows[0]
     scales = [mpp for row in sheet.rows if (mpp := _mpp(row))]
     mpp = median(scales) if scales else None
@@ -93,6 +96,14 @@ def _classes(sheet: Sheet) -> list[str]:
     return [spellings[name].most_common(1)[0][0] for name in ordered]
 
 
+def _refuse_lone_class(sheet: Sheet) -> None:
+    """In a table of any size, a class of one row is a slip of the keyboard."""
+    counts = Counter(fold(row["label"]) for row in sheet.rows)
+    for row in sheet.rows if len(sheet.rows) >= _ENOUGH_TO_REPEAT else ():
+        if counts[said := fold(row["label"])] == 1 and said not in _UNANSWERED:
+            raise row.fault(f"no other row has the label {row['label']}; correct it, or add more")
+
+
 def _label_columns(sheet: Sheet) -> list[str]:
     """Those that hold mostly yes and no; others, such as notes, are passed over."""
 
@@ -111,11 +122,18 @@ def _require_columns(sheet: Sheet, task: Task) -> None:
             f"it needs the columns image, {', '.join(needed[task.kind])}."
         )
     strangers = [name for name in _label_columns(sheet) if fold(name) not in map(fold, task.keys)]
-    if task.multi_label and strangers:
+    if task.multi_label and strangers and not all(map(sheet.has, task.keys)):
         raise HistoGUIError(
             f"{sheet.path} has a label column {strangers[0]} that the task {task.name} lacks; "
             f"remove it or rename it to one of {', '.join(task.keys)}."
         )
+
+
+def _refuse_missing_group(sheet: Sheet) -> None:
+    """A blank under a case's name may mean "as above", and would split that case unnoticed."""
+    blank = [row for row in sheet.rows if not row["group"]]
+    if 0 < len(blank) < len(sheet.rows):
+        raise blank[0].fault("its group is empty; name the case or slide in every row")
 
 
 def _example(image: Path, rows: Sequence[Row], task: Task, labelled: bool) -> Example:
@@ -193,7 +211,7 @@ def _mpp(row: Row) -> float | None:
     if fold(row["mpp"]) in _UNANSWERED:
         return None
     try:
-        mpp = float(row["mpp"].replace(",", "."))
+        mpp = float(fold(row["mpp"]).replace(",", "."))
     except ValueError:
         mpp = math.nan
     if not _MPP_RANGE[0] <= mpp <= _MPP_RANGE[1]:

@@ -51,7 +51,6 @@ def train(
     card = _first_card(examples, recipe, out.name, parent, about, command)
     checkpoints = out.with_name(f"{out.name}.checkpoints")
     own = checkpoints / _run_key(examples, recipe, parent)
-    own.mkdir(parents=True, exist_ok=True)
     run = Run(recipe, choose_device(device), own, Tracker(report))
     trainer = train_segmenter if outlines else train_classifier
     card, network = trainer(card, examples, parent, run, report)

@@ -65,6 +65,8 @@ def test_a_workbook_reads_as_the_clean_table(folder):
         (CLEAN + "images/b.png,B,0.25,maybe,1\n", "row 4: round is maybe"),
         (CLEAN + "images/b.png,B,0.25,1,1\n", "row 4: images/b.png is labelled twice"),
         (CLEAN + "images/b.png,C,0.25,0,\n", "row 4: its group differs"),
+        (CLEAN.replace(",B,", ",,"), "row 3: its group is empty"),
+        ("image,label\n" + "a,plain\nb,striped\n" * 6 + "c,plian\n", "row 14: no other row has"),
         (CLEAN.replace("0.25", "352.8"), "row 2: mpp is 352.8"),
         (CLEAN.replace("0.25", "0,25"), "row 2: it has more cells"),
         (CLEAN.replace("image,", "file,"), "no column called image"),
