@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from histogui.gui.shell.actions import Action, switch
 from histogui.gui.shell.toolbar import Toolbar
 from histogui.gui.state.observable import derived
-from histogui.gui.widgets import column
+from histogui.gui.widgets import column, frame
 from histogui.gui.workbench import Workbench
 
 Place = Literal["left", "centre", "bottom", "right"]
@@ -34,7 +34,10 @@ class ReviewPage(QWidget):
         self.toolbar = Toolbar(bench.actions)
         self._places = {place: _splitter(Qt.Orientation.Vertical) for place in ("centre", *_SIDES)}
         self._middle = _splitter(Qt.Orientation.Vertical, *self._of("centre", "bottom"))
-        self._across = _splitter(Qt.Orientation.Horizontal, *self._of("left"), self._middle)
+        self._left = column(gap=0)
+        self._left.addWidget(self._places["left"], 1)
+        sides: dict[Place, QWidget] = {**self._places, "left": frame(self._left)}
+        self._across = _splitter(Qt.Orientation.Horizontal, sides["left"], self._middle)
         self._across.addWidget(self._places["right"])
         self._middle.setStretchFactor(0, 1)
         self._across.setStretchFactor(1, 1)
@@ -51,7 +54,7 @@ class ReviewPage(QWidget):
         window.closing.listen(lambda _: self._remember())
         self._shown = {place: bench.settings.remembered(f"show_{place}", True) for place in _SIDES}
         for place, shown in self._shown.items():
-            shown.watch(self._places[place].setVisible)
+            shown.watch(sides[place].setVisible)
         switches = (switch(title, self._shown[p], (key,)) for p, (title, key) in _SIDES.items())
         bench.actions.add(
             "View", *switches, Action("Reset the layout", self._reset), submenu="Panels"
@@ -62,6 +65,10 @@ class ReviewPage(QWidget):
         """Put a panel under those already in that place."""
         self._places[place].addWidget(panel)
         self._places[place].setStretchFactor(self._places[place].count() - 1, stretch)
+
+    def pin(self, panel: QWidget) -> None:
+        """Put a panel that sets its own height at the foot of the left side."""
+        self._left.addWidget(panel)
 
     def _of(self, *places: Place) -> list[QSplitter]:
         return [self._places[place] for place in places]
