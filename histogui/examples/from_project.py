@@ -28,12 +28,13 @@ from histogui.project.placement import draw_side, placements
 from histogui.project.store import Project
 
 
-def read_project(folder: Path, task: Task | None = None) -> Examples:
+def read_project(folder: Path, task: Task | None = None, as_of: int | None = None) -> Examples:
     """A task's examples; by default, of the only task there is work for. It takes no lock.
 
     `split` is "test" throughout the project's test cases. Pictures are read on demand.
+    `as_of` is as for `Project.read`.
     """
-    with Project.read(folder) as project:
+    with Project.read(folder, as_of) as project:
         task = task or only_task(project)
         placed = placements(project)
         found = _regions(project) if task.kind == "outlines" else _voted(project, task)

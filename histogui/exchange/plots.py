@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-from matplotlib import rc_context
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
@@ -29,7 +29,7 @@ def render(
 ) -> bytes:
     """A PNG with a clear background, for a screen. `plot` is written "package.module:name"."""
     png = io.BytesIO()
-    with rc_context(_SCREEN | dict.fromkeys(_INKED, ink)):
+    with style.context(_SCREEN | dict.fromkeys(_INKED, ink)):
         figure = Figure((size[0] / _SCREEN_DPI, size[1] / _SCREEN_DPI), layout="constrained")
         pkgutil.resolve_name(plot)(figure, **arguments)
         figure.savefig(png, format="png", dpi=_SCREEN_DPI * ratio, transparent=True)

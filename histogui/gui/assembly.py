@@ -25,6 +25,8 @@ THE_REST = (
     "inspector",
     "voting",
     "agreement",
+    "training",
+    "models",
     "photographs",
     "exchange",
     "sample",

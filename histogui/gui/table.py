@@ -14,7 +14,9 @@ _GAP_PX = 14
 class Table(QTreeWidget):
     def __init__(self, most_rows: int, *, selectable: bool = False) -> None:
         """With more than `most_rows`, it scrolls."""
-        super().__init__(rootIsDecorated=False, uniformRowHeights=True)
+        super().__init__()
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
         self._most_rows = most_rows
         self.header().setStretchLastSection(False)
         self.header().setSectionsMovable(False)

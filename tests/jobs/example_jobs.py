@@ -38,3 +38,7 @@ def crash():
 def hang(report):
     report(Progress("Hanging", 0, 1))
     time.sleep(600)
+
+
+def manners():
+    return os.nice(0), os.environ.get("OMP_WAIT_POLICY")

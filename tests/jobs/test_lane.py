@@ -84,3 +84,12 @@ def test_time_left_ignores_work_done_before_a_resume():
     assert pace.seconds_left(Progress("Tiles", 80, 100), now_s=0) is None
     assert pace.seconds_left(Progress("Tiles", 90, 100), now_s=5) == 5
     assert pace.seconds_left(Progress("Writing", 1, 100), now_s=6) is None
+
+
+@pytest.mark.skipif(not hasattr(os, "nice"), reason="reads the priority as POSIX does")
+def test_a_worker_of_low_priority_gives_way_and_does_not_spin():
+    lane = Lane(warm=False, low_priority=True)
+    try:
+        assert result(lane, "manners") == (min(os.nice(0) + 10, 19), "PASSIVE")
+    finally:
+        lane.close()

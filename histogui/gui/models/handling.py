@@ -1,9 +1,6 @@
 """What a reader does with a model: approve it, go back to it, export it or import it."""
 
 from functools import partial
-from pathlib import Path
-
-from PySide6.QtWidgets import QFileDialog
 
 from histogui.catalog.archive import SUFFIX
 from histogui.catalog.model import Model
@@ -12,14 +9,13 @@ from histogui.gui.activity import Activities
 from histogui.gui.analysis.models import load_models
 from histogui.gui.library.library import Library
 from histogui.gui.models.shelf import Shelf
+from histogui.gui.paths import choose_file, choose_new_file
 from histogui.gui.question import Question, form, text_field
 from histogui.gui.state import wording
 from histogui.gui.widgets import label
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
 from histogui.training.approval import put_in_use
-
-_FILES = f"HistoGUI models (*{SUFFIX})"
 
 
 def ask_approval(bench: Workbench, model: Model, verb: str) -> None:
@@ -57,12 +53,10 @@ def ask_approval(bench: Workbench, model: Model, verb: str) -> None:
 
 
 def ask_export(bench: Workbench, model: Model) -> None:
-    suggested = str(Path.home() / f"{model.card.name}{SUFFIX}")
-    name, _ = QFileDialog.getSaveFileName(bench.window, "Export the model", suggested, _FILES)
-    if name:
-        arguments = {"model": model, "path": Path(name)}
+    if path := choose_new_file(bench.window, "Export the model", f"{model.card.name}{SUFFIX}"):
+        arguments = {"model": model, "path": path}
         job = Job("Exporting the model", "histogui.catalog.archive:export_model", arguments)
-        news = f"Exported {model.card.version} to {name}."
+        news = f"Exported {model.card.version} to {path}."
         bench.part(Activities).run(job, lambda _: bench.window.messages.tell(news), lane="export")
 
 
@@ -73,8 +67,6 @@ def ask_import(bench: Workbench) -> None:
             f"{model.card.version} is on this workstation. The model in use has not changed."
         )
 
-    name, _ = QFileDialog.getOpenFileName(bench.window, "Import a model", "", f"{_FILES};;All (*)")
-    if name:
-        arguments = {"path": Path(name)}
-        job = Job("Importing the model", "histogui.catalog.archive:import_model", arguments)
+    if path := choose_file(bench.window, "Import a model", f"HistoGUI models (*{SUFFIX})"):
+        job = Job("Importing the model", "histogui.catalog.archive:import_model", {"path": path})
         bench.part(Activities).run(job, imported, lane="export")

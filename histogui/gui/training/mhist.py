@@ -3,10 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog
-
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.task import Task
+from histogui.gui.paths import choose_file
 from histogui.gui.question import Question, form, text_field, typed_number
 from histogui.gui.training.runs import Runs
 from histogui.gui.widgets import button, choose_folder, frame, label, row
@@ -32,8 +31,8 @@ def ask_mhist(bench: Workbench, task: Task, recipe: Recipe) -> None:
             place.setText(str(folder))
 
     def pick_zip() -> None:
-        name, _ = QFileDialog.getOpenFileName(question, "The zip file of MHIST", "", "Zip (*.zip)")
-        place.setText(name or place.text())
+        if archive := choose_file(question, "The zip file of MHIST", "Zip files (*.zip)"):
+            place.setText(str(archive))
 
     def answer() -> None:
         path, mpp = place.text().strip().strip('"'), typed_number(scale)
