@@ -49,6 +49,8 @@ def explain(request: Request, outline: Outline, keys: Sequence[str] | None = Non
 
 def classify(request: Request, drawn: Sequence[Points]) -> None:
     """Add to the results file what the model says of the nuclei in `Results.awaiting`."""
+    if not drawn:
+        return
     card, scan = request.model.card, _kept_open(request)
     classifier, view = loaded.classifier(request.model, request.device), network_view(card)
     for start in range(0, len(drawn), _BATCH):

@@ -1,6 +1,7 @@
 """Using the window as a reader would."""
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLabel
 
 from histogui.gui.analysis.scale import ScaleQuestion
@@ -42,3 +43,19 @@ def colour_at(bench, x, y):
 def words(widget):
     """All the text that can be seen in a widget."""
     return " | ".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
+
+
+def press(bench, qtbot, keys):
+    """A key or a combination such as "Ctrl+Z", with the slide in focus."""
+    combination = QKeySequence(keys)[0]
+    bench.part(Viewer).setFocus()
+    qtbot.keyClick(bench.part(Viewer), combination.key(), combination.keyboardModifiers())
+
+
+def drag(bench, qtbot, *path):
+    """Through points of the slide."""
+    viewer, places = bench.part(Viewer), [on_screen(bench, *point) for point in path]
+    qtbot.mousePress(viewer, LEFT, pos=places[0])
+    for place in places[1:]:
+        qtbot.mouseMove(viewer, place)
+    qtbot.mouseRelease(viewer, LEFT, pos=places[-1])

@@ -31,7 +31,7 @@ class Corrector:
         self._library = bench.part(Library)
         self.outcome = Value[str | Slip]("")
         """Of the last attempt."""
-        self._new: tuple[Points, ...] = ()
+        self._new: Points | None = None
         self._session.results.watch(self._select_new)
         self._session.slide.on_change(self._forget)
 
@@ -69,17 +69,18 @@ class Corrector:
         if isinstance(made, Slip):
             self.outcome.set(made)
         else:
-            self._new = made.added
+            self._new = made.added[0] if len(made.added) == 1 else None  # rings would hide a cut
             count = _nuclei(len(made.removed or made.added))
             self.outcome.set(f"{_DONE[made.kind]} {count}. Ctrl+Z takes that back.")
 
     def _select_new(self, results: Results | None) -> None:
-        if results and self._new and set(self._new) <= set(results.drawn.values()):
-            new, self._new = self._new, ()
-            self._session.selection.set(tuple(id for id, x in results.drawn.items() if x in new))
+        for id, ring in results.drawn.items() if results else ():
+            if ring == self._new:
+                self._new = None
+                self._session.selection.set((id,))
 
     def _forget(self) -> None:
-        self._new = ()
+        self._new = None
         self.outcome.set("")
 
 

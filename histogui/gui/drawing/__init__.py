@@ -61,7 +61,7 @@ def plug_in(bench: Workbench) -> None:
     viewer.hand.double_clicked.listen(open_description)
     viewer.clicked.listen(lambda at: sheet.select(under(at)))
     viewer.escaped.listen(lambda _: sheet.let_go())
-    page.add("left", bench.part(AnnotationList), stretch=0)
+    page.pin(bench.part(AnnotationList))
 
     editable = derived(
         lambda: page.active.value and bool(sheet.editable.value), page.active, sheet.editable

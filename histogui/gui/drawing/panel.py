@@ -43,7 +43,7 @@ class AnnotationList(QFrame):
         self._sheet.selected.watch(lambda selected: delete.setEnabled(bool(selected)))
         heading = row(label("ANNOTATIONS", "heading"), None, name, delete, gap=0, margin=(6, 0))
         note = row(self._note, margin=(6, 0))
-        styled(self, "panel").setLayout(column(heading, rows, note, gap=2, margin=(8, 6)))
+        styled(self, "footer").setLayout(column(heading, rows, note, gap=2, margin=(8, 6)))
         self._session.mpp.on_change(self._listed.clear)
         follow(self._fill, self._sheet.marks, self._session.mpp)
         self._sheet.selected.on_change(self._mark)
@@ -92,7 +92,6 @@ class AnnotationList(QFrame):
         self._note.setVisible(bool(note))
         self.list.ensurePolished()
         self.list.setFixedHeight(min(len(self._rows), _MOST_ROWS) * self.list.sizeHintForRow(0) + 2)
-        self.setFixedHeight(self.sizeHint().height())
 
     def _follow_choice(self) -> None:
         for line in self.list.selectedItems():

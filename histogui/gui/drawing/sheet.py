@@ -27,8 +27,7 @@ class Sheet:
         self.selected = self._following(self._chosen)
         self.editable = derived(self._editable, self.selected)
         """The selected one, if it can be changed."""
-        rectangle = self._following(self._rectangle)
-        rectangle.watch(self._mark)
+        self._following(self._rectangle).watch(self._mark)
         follow(self._offer_region, self.selected, self._session.marked)
         self._session.slide.on_change(self._begin)
         self._session.current.watch(lambda item: item is None or self.select(None))
@@ -47,6 +46,7 @@ class Sheet:
     def let_go(self) -> None:
         self.select(None)
         self._rectangle.set("")
+        self._session.marked.set(None)
 
     def sketch(self, shape: Shape, points: ArrayLike) -> Annotation:
         """A new annotation, which is nowhere until it is given to `add`."""
@@ -85,7 +85,7 @@ class Sheet:
             return
         self._library.use(
             lambda project: Marks.read(project, slide.info.fingerprint),
-            lambda marks: slide is self._session.slide.value and self.marks.set(marks),
+            lambda marks: slide is self._session.slide.value and self._show(marks),
             ended=ended,
         )
 
@@ -110,13 +110,14 @@ class Sheet:
         return selected if selected and selected.id not in self.marks.value.regions else None
 
     def _mark(self, rectangle: Annotation | None) -> None:
-        slide = self._session.slide.value
-        box = (
-            bounds(rectangle.points).intersection(slide.info.bounds)
-            if rectangle and slide
-            else None
-        )
-        self._session.marked.set(box)
+        if rectangle and (slide := self._session.slide.value):
+            self._session.marked.set(bounds(rectangle.points).intersection(slide.info.bounds))
+
+    def _show(self, marks: Marks) -> None:
+        # Only a deletion unmarks: a rectangle that could not be saved can still be analysed.
+        if self._rectangle.value in self.marks.value.by_id.keys() - marks.by_id.keys():
+            self._session.marked.set(None)
+        self.marks.set(marks)
 
     def _offer_region(self) -> None:
         selected, marked = self.selected.value, self._session.marked.value
