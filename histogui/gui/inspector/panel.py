@@ -41,8 +41,8 @@ class Inspector(QFrame):
             self.views,
             self.labels,
             self._added,
-            self._measurements,
             self._caution,
+            self._measurements,
             self._version,
             None,
             margin=12,
@@ -55,7 +55,7 @@ class Inspector(QFrame):
         """Whether a footer has something to show, though no item is selected."""
         styled(self, "panel").setLayout(self._whole)
         self.setMinimumWidth(320)
-        sources = inspection.item, inspection.opinion_shown, session.model_shown, self.taken_over
+        sources = inspection.item, inspection.revealed, session.model_shown, self.taken_over
         follow(self._describe, *sources, session.selection, session.results)
         inspection.measurements.watch(self._show_measurements)
 
@@ -102,7 +102,7 @@ class Inspector(QFrame):
 
     def _caveat(self, item: Item) -> str:
         card = item.results.card
-        shown = self._session.model_shown.value or self.inspection.opinion_shown.value
+        shown = self._session.model_shown.value or self.inspection.revealed.value == item.id
         if not (card.task.labels and shown):
             return ""
         if item.results.unfamiliar[item.row]:

@@ -58,7 +58,8 @@ def watch_the_model(bench: Workbench) -> None:
     def in_viewer() -> None:
         results, camera = session.results.value, session.camera.value
         shown = active.value and session.model_shown.value and session.detections_shown.value
-        if results and shown and session.feature.value not in MEASUREMENTS:
+        outlined = results is not None and results.card.task.unit == "nucleus"
+        if results and outlined and shown and session.feature.value not in MEASUREMENTS:
             mpp = results.request.mpp
             if mpp / camera.zoom <= COARSEST_OUTLINES_MPP:
                 saw(results, _widened(camera.region, _VIEW_GRID_UM / mpp))

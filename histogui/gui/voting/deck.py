@@ -6,6 +6,7 @@ from histogui.domain import answering
 from histogui.domain.ballot import Ballot
 from histogui.domain.vote import Item, ReadingList
 from histogui.gui.library.library import Library
+from histogui.gui.library.project_state import ProjectState
 from histogui.gui.state.observable import Value, follow
 from histogui.gui.voting.booth import Booth
 from histogui.gui.voting.poll import Poll, Subject
@@ -27,9 +28,7 @@ class Deck:
         """One past the last item is the end of the list."""
         self.poll = Value[Poll | None](None)
         self._resume = True
-        self._library.state.watch(
-            lambda state: state and state.touches(ReadingList) and self._list()
-        )
+        self._library.state.watch(self._list)
         self.chosen.on_change(self._start_afresh)
         self._booth.roster.on_change(self._follow_reader)
         self._reader = ""
@@ -54,13 +53,14 @@ class Deck:
     def resume(self) -> None:
         self.place.set(next(iter(self.open_places()), len(self.ballots.value)))
 
-    def _list(self) -> None:
+    def _list(self, state: ProjectState | None) -> None:
         def show(found: list[ReadingList]) -> None:
             self.lists.set(tuple(reversed(found)))
             if self.chosen.value not in found:
                 self.chosen.set(found[-1] if found else None)
 
-        self._library.use(lambda project: project.all(ReadingList), show)
+        if state and state.touches(ReadingList):
+            self._library.use(lambda project: project.all(ReadingList), show)
 
     def _follow_reader(self) -> None:
         before, self._reader = self._reader, self._booth.roster.value.me

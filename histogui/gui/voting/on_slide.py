@@ -53,7 +53,7 @@ class SlideVoting:
             self._library.folder, session.slide, self.task, session.results,
         )  # fmt: skip
         self._scope.on_change(self._start_afresh)
-        session.region.on_change(lambda: session.region.value and session.selection.set(()))
+        session.region.on_change(self._turn_to_region)
         session.results.on_change(self._load)
         booth.stale.listen(lambda _: self._reload())
         sources = session.selection, session.results, session.model_shown, session.mpp
@@ -94,6 +94,10 @@ class SlideVoting:
 
     def _region(self) -> Points | None:
         return None if self._session.selection.value else self._session.region.value
+
+    def _turn_to_region(self) -> None:
+        if self._session.region.value:
+            self._session.selection.set(())
 
     def _tasks(self) -> list[Task]:
         card, models = self._session.card.value, self._session.models.value

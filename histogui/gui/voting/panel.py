@@ -11,9 +11,16 @@ from histogui.gui.widgets import Elided, button, column, frame, label, refill, r
 from histogui.gui.workbench import Workbench
 
 _BUTTONS = (
-    {commands.REST_ABSENT: "Rest absent", commands.UNSURE: "Cannot assess"},
-    {NOT_TARGET.title: "Not a target cell", commands.WITHDRAW: "Withdraw"},
-    {commands.ACCEPT: "Accept suggestions", commands.REVEAL: "Reveal opinions"},
+    {
+        commands.REST_ABSENT: "Rest absent",
+        commands.UNSURE: "Cannot assess",
+        commands.WITHDRAW: "Withdraw",
+    },
+    {
+        NOT_TARGET.title: "Not a target cell",
+        commands.ACCEPT: "Accept suggestions",
+        commands.REVEAL: "Reveal opinions",
+    },
 )
 
 
@@ -29,11 +36,14 @@ class VotePanel(QFrame):
         super().__init__()
         self._bench = bench
         self._booth = booth = bench.part(Booth)
-        self._labels = column(gap=2)
+        self._labels = column(gap=4)
+        self._buttons = {
+            title: self._button(title, line[title]) for line in _BUTTONS for title in line
+        }
         self.status, self.others = label(role="small"), label(role="body", wrap=True)
         self._keys = label(role="small", wrap=True)
         head = row(label("YOUR VOTE", "heading"), None, self.status)
-        lines = (row(*(self._button(*one) for one in line.items()), gap=4) for line in _BUTTONS)
+        lines = (row(*(self._buttons[title] for title in line), gap=4) for line in _BUTTONS)
         above = [heading] if heading else []
         self.setLayout(
             column(
@@ -75,6 +85,10 @@ class VotePanel(QFrame):
         rejected = vote is not None and NOT_TARGET.key in vote.answers
         saved = telling.standing(task, vote) + " · not a target" * rejected
         self.status.setText("Saving…" if booth.pending.value else saved)
+        self._buttons[commands.REST_ABSENT].setVisible(task.multi_label)
+        self._buttons[NOT_TARGET.title].setVisible(task.unit == "nucleus")
+        self._buttons[commands.ACCEPT].setVisible(poll.model_shown)
+        self._buttons[commands.REVEAL].setVisible(poll.blind)
         others = ""
         if booth.others_shown:
             others = telling.of_the_others(task, ballot, roster.me, roster.names)
