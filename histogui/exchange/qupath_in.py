@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import (
     AliasChoices,
     BaseModel,
+    BeforeValidator,
     Field,
     FiniteFloat,
     JsonValue,
@@ -55,7 +56,8 @@ class _Geometry(BaseModel):
 
 class _Feature(BaseModel):
     id: str | int | None = None
-    geometry: _Geometry | None
+    geometry: Annotated[_Geometry | None, BeforeValidator(lambda given: given or None)]
+    """The root of a hierarchy has an empty one."""
     nucleusGeometry: _Geometry | None = None
     properties: _Properties | None = None
 

@@ -82,7 +82,7 @@ class ReviewPage(QWidget):
 
     def _default_sizes(self) -> None:
         self._across.setSizes([250, max(400, self.width() - 590), 340])
-        self._places["left"].setSizes([150] + [450] * (self._places["left"].count() - 1))
+        self._places["left"].setSizes([190] + [450] * (self._places["left"].count() - 1))
         self._middle.setSizes([max(200, self._middle.height() - 172), 172])
 
     def _reset(self) -> None:

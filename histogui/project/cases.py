@@ -79,6 +79,12 @@ def _location(fingerprint: str, path: Path) -> Location:
     return Location(fingerprint, os.fsencode(path.resolve()).decode(errors="replace"))
 
 
+def paths_ever(project: Project, fingerprint: str) -> set[str]:
+    """Everywhere that a slide has been seen, even if it has been taken off the list."""
+    records = project.database.records("scope = ? AND kind = 'Location'", fingerprint)
+    return {seen.path for record in records if isinstance(seen := record.value(), Location)}
+
+
 def remove_slides(project: Project, fingerprints: Iterable[str]) -> None:
     """Take slides off the list. The work on one stays, and shows when it is opened again."""
     with project.edit("remove slide") as edit:

@@ -102,3 +102,20 @@ def test_a_bad_file_is_refused_whole(project, tmp_path, cause):
     with pytest.raises(HistoGUIError, match=cause):
         import_annotations(project, "s", tmp_path / "a", SLIDE)
     assert project.all(Annotation) == []
+
+
+def test_an_ellipse_and_a_note_are_written_as_qupath_reads_them(project, tmp_path):
+    with project.edit("draw") as edit:
+        edit.put(Annotation(new_id(), "s", "ellipse", ((0, 0), (90, 60)), note="Look here"))
+    export_geojson(project, "s", tmp_path / "a")
+    [feature] = json.loads((tmp_path / "a").read_text())["features"]
+    assert feature["geometry"]["isEllipse"] is True
+    assert np.ptp(feature["geometry"]["coordinates"][0], axis=0).tolist() == [90, 60]
+    assert feature["properties"]["metadata"]["ANNOTATION_DESCRIPTION"] == "Look here"
+
+
+def test_the_objects_nested_in_a_qupath_hierarchy_are_taken(tmp_path):
+    child = {"geometry": {"type": "Point", "coordinates": [1, 2]}}
+    root = {"geometry": {}, "properties": {"objectType": "root", "childObjects": [child]}}
+    (tmp_path / "a").write_text(json.dumps(root))
+    assert [one.points for one in read_annotations(tmp_path / "a")] == [((1, 2),)]

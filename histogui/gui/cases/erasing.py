@@ -26,9 +26,12 @@ _WHAT_STAYS = (
 
 
 def ask_to_erase_case(bench: Workbench, case: Case) -> None:
-    slides = [entry.fingerprint for entry in bench.part(Library).shelf.value.slides_of(case)]
-    title = f"Erase the case {case.name} for good?"
-    _ask(bench, title, slides, lambda project: erasing.erase_case(project, case))
+    def ask(case_of: dict[str, str]) -> None:
+        slides = [slide for slide, owner in case_of.items() if owner == case.id]
+        title = f"Erase the case {case.name} for good?"
+        _ask(bench, title, slides, lambda project: erasing.erase_case(project, case))
+
+    bench.part(Library).use(cases.case_of_slides, ask)  # the shelf lacks slides taken off the list
 
 
 def ask_to_erase_slides(bench: Workbench, slides: Collection[str]) -> None:
@@ -62,7 +65,7 @@ def erase(bench: Workbench, slides: Collection[str], work: Callable[[Project], o
         session.show(None)  # which empties every cache of its pictures
 
     def everywhere(project: Project) -> set[str]:
-        known = {p for e in cases.slides(project) if e.fingerprint in slides for p in e.paths}
+        known = {path for slide in slides for path in cases.paths_ever(project, slide)}
         for fingerprint in slides:
             with suppress(FileNotFoundError):
                 shutil.rmtree(results_folder(fingerprint))

@@ -27,7 +27,10 @@ class CaseTree(QFrame):
         self._shelf = library.shelf
         self.rows: dict[str, QTreeWidgetItem] = {}
         """By a case's id or a slide's fingerprint."""
-        self.tree = tree = QTreeWidget(headerHidden=True, indentation=14, uniformRowHeights=True)
+        self.tree = tree = QTreeWidget()
+        tree.setHeaderHidden(True)
+        tree.setIndentation(14)
+        tree.setUniformRowHeights(True)
         tree.setAccessibleName("Cases and slides")
         tree.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -49,6 +52,7 @@ class CaseTree(QFrame):
         library.folder.watch(self._entitle)
         self._shelf.watch(self._fill)
         bench.session.slide.on_change(self._mark)
+        bench.part(Opener).missing.listen(lambda _: self._mark())
 
     def _entitle(self, folder: Path | None) -> None:
         self._title.setText(project_name(folder).upper() if folder else "NO PROJECT")
@@ -85,8 +89,13 @@ class CaseTree(QFrame):
         return slide.info.fingerprint if slide else ""
 
     def _mark(self) -> None:
+        """The slide in view is bold, since others can be selected without being opened."""
+        shown, bold = self._shown(), self.tree.font()
+        bold.setBold(True)
+        for key, each in self.rows.items():
+            each.setData(0, Qt.ItemDataRole.FontRole, bold if key == shown else None)
         self.tree.clearSelection()
-        if item := self.rows.get(self._shown()):
+        if item := self.rows.get(shown):
             self.tree.setCurrentItem(item, 0, self.tree.selectionModel().SelectionFlag.Select)
             self.tree.scrollToItem(item)
 

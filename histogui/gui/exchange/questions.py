@@ -106,17 +106,17 @@ def _namesakes(project: Project, shelf: Shelf) -> Iterator[OpenQuestion]:
 
     def told_apart(thing: Reader | Case) -> str:
         if isinstance(thing, Reader):
-            return f"first recorded on {history.first_recorded(project, thing):%Y-%m-%d at %H:%M}"
+            return f"began work on {history.first_recorded(project, thing):%Y-%m-%d at %H:%M}"
         names = [entry.name for entry in shelf.slides if entry.case == one(thing.id)]
         slides = ", ".join(names[:3]) + ("…" if names[3:] else "") or "no slide"
-        return f"{thing.stain}, with {slides}" if thing.stain else f"with {slides}"
+        return f"has {slides} ({thing.stain})" if thing.stain else f"has {slides}"
 
     for pair in identity.namesakes(project):
         kind, whole = ("readers", "person") if isinstance(pair.first, Reader) else ("cases", "case")
         answer = partial(identity.answer_namesakes, question=pair)
         yield OpenQuestion(
             f"Are the two {kind} called {pair.first.name} the same {whole}?",
-            f"One is {told_apart(pair.first)}; the other {told_apart(pair.second)}.",
+            f"One {told_apart(pair.first)}; the other {told_apart(pair.second)}.",
             (
                 Answer(f"Yes, the same {whole}", partial(answer, same=True)),
                 Answer("No, keep them apart", partial(answer, same=False)),
@@ -134,7 +134,7 @@ def _conflicts(project: Project, shelf: Shelf, answers_shown: bool) -> Iterator[
         if standing.kind == "Adjudication" and not answers_shown:
             continue
         yield OpenQuestion(
-            f"Which revision holds? {subject(standing, shelf)}",
+            f"Which revision holds ({subject(standing, shelf)})?",
             "It was changed on two workstations. The first holds until you choose.",
             tuple(
                 Answer(

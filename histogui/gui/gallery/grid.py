@@ -132,7 +132,7 @@ class Grid(QAbstractScrollArea):
         self.viewport().update()
 
     def _note_focus(self) -> None:
-        self._had_focus = self.hasFocus()
+        self._had_focus = self.window().focusWidget() is self
 
     def _keep_focus(self) -> None:
         """The viewer takes it when a slide opens, and the arrows would then pan."""

@@ -61,7 +61,8 @@ class GalleryItems:
         lineup, slide = self.lineup.value, self._session.slide.value
         if self.awaited:
             return lineup.place_of(self.awaited.slide, self.awaited.id)
-        return slide and lineup.place_of(slide.info.fingerprint, self._session.current.value)
+        current = self._session.current.value
+        return lineup.place_of(slide.info.fingerprint, current) if slide else None
 
     def in_view(self, item: Item) -> bool:
         slide = self._session.slide.value

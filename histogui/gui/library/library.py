@@ -36,6 +36,7 @@ class Library:
         self.shelf = Value(Shelf())
         self.entries = derived(lambda: self.shelf.value.slides, self.shelf)
         self.cases = derived(lambda: self.shelf.value.cases, self.shelf)
+        self._last = bench.settings.remembered("project", "")
         self.state.watch(self._list)
         self._resume()
         bench.closed.listen(lambda _: self._close())
@@ -55,6 +56,7 @@ class Library:
             return self._state()
 
         def opened(state: ProjectState | None) -> None:
+            self._last.set(str(folder))
             self.state.set(state)
             self.use(_ignore, lambda _: then())  # by when `shelf` is the new project's
 
@@ -111,9 +113,8 @@ class Library:
         self._background.write(self._state, self.state.set)
 
     def _resume(self) -> None:
-        """Open the project that was open last; failing that, say why and open the default one."""
-        last = self._bench.settings.remembered("project", "")
-        folder = Path(last.value or default_folder())
+        """Open the project that was chosen last; failing that, say why and open the default one."""
+        folder = Path(self._last.value or default_folder())
 
         def fall_back() -> ProjectState | None:
             if self._project is None and folder != default_folder():
@@ -122,7 +123,6 @@ class Library:
 
         self._background.write(lambda: self._swap(folder))
         self._background.write(fall_back, self.state.set)
-        self.folder.on_change(lambda: last.set(str(self.folder.value)))
 
     def _swap(self, folder: Path) -> None:
         before = self._project
@@ -138,7 +138,7 @@ class Library:
             self._project.read_as(before.reader.name)  # the same person is still at the desk
 
     def _state(self) -> ProjectState | None:
-        self._seen = self._project and state_of(self._project, self._seen)
+        self._seen = state_of(self._project, self._seen) if self._project else None
         return self._seen
 
     def _list(self, state: ProjectState | None) -> None:

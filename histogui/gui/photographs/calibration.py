@@ -1,22 +1,19 @@
 """A camera preset, from a line that is drawn along a scale bar or a stage micrometer."""
 
 import math
-from collections.abc import Callable
 
-import numpy as np
-from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QCheckBox
 
+from histogui.domain.arrays import Floats
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.lab import name_key
 from histogui.gui.analysis.scale import MEASURE
+from histogui.gui.drawing.tools import Drag
 from histogui.gui.library.library import Library
 from histogui.gui.question import Question, form, text_field, typed_number
-from histogui.gui.state.camera import Camera
 from histogui.gui.state.observable import follow
 from histogui.gui.state.session import Notice
 from histogui.gui.viewer.canvas import Viewer
-from histogui.gui.viewer.parts import Pointer, Tool, stroke
 from histogui.gui.widgets import label
 from histogui.gui.workbench import Workbench
 from histogui.project import cases
@@ -28,54 +25,28 @@ _SHORTEST_PX = 20
 _HOW = "Drag a line from end to end of the scale bar, or along a micrometer. Zoom in to be exact."
 
 
-class LineTool(Tool):
-    def __init__(self, drawn: Callable[[float], object]) -> None:
-        self._drawn = drawn
-        self._ends: list[tuple[float, float]] = []
-
-    def press(self, at: Pointer) -> None:
-        self._ends = [(at.x, at.y)] * 2
-
-    def move(self, at: Pointer) -> None:
-        if self._ends:
-            self._ends[1] = at.x, at.y
-
-    def release(self, at: Pointer) -> None:
-        self.move(at)
-        ends, self._ends = self._ends, []
-        if ends:
-            self._drawn(math.dist(*ends))
-
-    def abandon(self) -> None:
-        self._ends = []
-
-    def paint(self, painter: QPainter, camera: Camera) -> None:
-        if self._ends:
-            stroke(painter, np.array(self._ends, np.float32), camera, QColor("yellow"))
-
-
 def start_measuring(bench: Workbench) -> None:
     bench.actions[MEASURE].trigger()
 
 
 def add_calibration(bench: Workbench) -> None:
     session, viewer = bench.session, bench.part(Viewer)
-    usual = viewer.tool.value
 
-    def drawn(line_px: float) -> None:
+    def drawn(ends: Floats) -> None:
+        line_px = math.dist(*ends.tolist())
         if line_px < _SHORTEST_PX:
             bench.window.messages.tell("That line is too short to give a scale; drag a longer one.")
         else:
             question = PresetQuestion(bench, line_px)
-            question.accepted.connect(lambda: viewer.tool.set(usual))
+            question.accepted.connect(lambda: viewer.put_down(tool))
             question.open()
 
     def instruct() -> None:
         measuring = viewer.tool.value is tool and session.slide.value
-        notice = Notice(_HOW, "Cancel", lambda: viewer.tool.set(usual))
+        notice = Notice(_HOW, "Cancel", lambda: viewer.put_down(tool))
         session.notify("measuring", notice if measuring else None)
 
-    tool = LineTool(drawn)
+    tool = Drag(session, "ruler", drawn)
     viewer.add_tool(tool, MEASURE, "", "")
     follow(instruct, viewer.tool, session.slide)
 

@@ -51,7 +51,7 @@ class AlbumFeed:
         for source in (self._library.shelf, session.model, session.models):
             source.on_change(self._choose)
         session.slide.on_change(self._follow_slide)
-        session.results.watch(lambda r: r and self._refresh([r.request.fingerprint]))
+        session.results.watch(lambda r: self._refresh([r.request.fingerprint] if r else []))
         session.asked_to_turn.listen(self._turn)
         self._library.state.watch(self._follow_project)
         bench.part(Analyses).asked_for_album.listen(lambda _: self._analyse())

@@ -26,7 +26,9 @@ class AuditTrail(Question):
     def __init__(self, bench: Workbench) -> None:
         self._library, self._slide = bench.part(Library), Value[str | None](None)
         self._request: object | None = None
-        self.listing = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.listing = QTreeWidget()
+        self.listing.setRootIsDecorated(False)
+        self.listing.setUniformRowHeights(True)
         self.listing.setHeaderLabels(list(_COLUMNS))
         self.listing.setFixedHeight(380)
         for column, width in enumerate(_COLUMNS.values()):

@@ -30,7 +30,7 @@ def add_backups(bench: Workbench) -> None:
         bench.background.read(partial(_dated, library.folder.value), partial(_offer, bench))
 
     failure = derived(lambda: (s := library.state.value) and s.backup_failure, library.state)
-    failure.watch(lambda why: why and bench.fail(HistoGUIError(why)))
+    failure.watch(lambda why: bench.fail(HistoGUIError(why)) if why else None)
     bench.actions.add("Project", Action("Backups…", show), separate=False)
 
 

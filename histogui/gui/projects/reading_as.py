@@ -16,7 +16,7 @@ from histogui.gui.workbench import Workbench
 from histogui.project import identity
 from histogui.project.store import Project
 
-_NAME_PX = 150
+_NAME_PX = 110
 _NEW = "Votes and drawings are saved under this name until the reader is switched again."
 _RENAME = (
     "All of this reader’s earlier work takes the new name. If someone else is taking over, "

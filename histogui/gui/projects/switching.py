@@ -10,7 +10,7 @@ from histogui.gui.library.opener import Opener
 from histogui.gui.library.project_state import project_name
 from histogui.gui.paths import choose_new_folder
 from histogui.gui.shell.actions import Action
-from histogui.gui.state.observable import derived, follow
+from histogui.gui.state.observable import follow
 from histogui.gui.widgets import choose_folder
 from histogui.gui.workbench import Workbench
 from histogui.project.store import create_project, default_folder
@@ -42,12 +42,11 @@ def add_switching(bench: Workbench) -> None:
         names += [project_name(folder)] if folder and folder != default_folder() else []
         window.setWindowTitle(" – ".join([*names, "HistoGUI"]).replace("[*]", "[*][*]"))
 
-    elsewhere = derived(lambda: library.folder.value != default_folder(), library.folder)
     bench.actions.add(
         "Project",
         Action(NEW_PROJECT, new),
         Action(OPEN_PROJECT, choose),
-        Action("Open the default project", lambda: turn_to(bench, default_folder()), (), elsewhere),
+        Action("Open the default project", lambda: turn_to(bench, default_folder())),
     )
     list_recent(bench, bench.actions.submenu("Project", "Recent projects"), recent)
     library.folder.watch(note)
