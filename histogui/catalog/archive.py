@@ -24,9 +24,10 @@ def export_model(model: Model, path: Path) -> None:
             archive.write(model.folder / name, name)
 
 
-def import_model(path: Path) -> Model:
+def import_model(path: Path, own_lab: bool = False) -> Model:
     """Add it to the library, unless it is there. It is not in use until it is approved.
 
+    Unless it is from the reader's `own_lab`, it does not count as checked on their material.
     Only the two known members are read, so no name in the archive can lead anywhere.
     """
     staged = library.folder() / ".import"
@@ -37,7 +38,7 @@ def import_model(path: Path) -> Model:
         if seal(card, staged).version != card.version:
             raise HistoGUIError(f"{path} was changed after its training; export the model again.")
         _require_same_labels(path, card.task)
-        return library.add(Model(staged, card))
+        return library.add(Model(staged, card if own_lab else card.in_another_lab()))
     finally:
         shutil.rmtree(staged, ignore_errors=True)
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from datetime import datetime
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, JsonValue, PositiveInt
@@ -69,6 +69,9 @@ class Figures(_Part):
     """Single-label: a least confidence, the share that reaches it, and that share's accuracy."""
 
 
+_Measured = TypeVar("_Measured", Calibration, Figures)
+
+
 class ModelCard(_Part):
     format: int = CARD_FORMAT
     name: str
@@ -118,6 +121,19 @@ class ModelCard(_Part):
     @property
     def checked_locally(self) -> bool:
         return self.calibration is not None and self.calibration.material.local
+
+    def in_another_lab(self) -> "ModelCard":
+        """The same card, for readers to whom the material that it was checked on is not local."""
+
+        def foreign(measured: _Measured) -> _Measured:
+            material = measured.material.model_copy(update={"local": False})
+            return measured.model_copy(update={"material": material})
+
+        update = {
+            "calibration": self.calibration and foreign(self.calibration),
+            "figures": self.figures and foreign(self.figures),
+        }
+        return self.model_copy(update=update)
 
     def is_unfamiliar(self, strangeness: Floats) -> bool:
         """Of a whole region's items: one odd nucleus is what the reader is looking for."""

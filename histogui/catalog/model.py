@@ -51,22 +51,9 @@ def bundled_models() -> list[Model]:
 
 
 def seal(card: ModelCard, folder: Path) -> ModelCard:
-    """Write the card beside its weights, with a version made from both."""
+    """Write the card beside its weights, with a version made from both and the same in any lab."""
     digest = hashlib.sha256((folder / WEIGHTS_FILE).read_bytes())
-    digest.update(card.model_dump_json(include=_SHAPES_THE_OUTPUT).encode())
+    digest.update(card.in_another_lab().model_dump_json(include=_SHAPES_THE_OUTPUT).encode())
     sealed = card.model_copy(update={"version": f"{card.task.name}-{digest.hexdigest()[:8]}"})
     (folder / CARD_FILE).write_text(sealed.model_dump_json(indent=1) + "\n", encoding="utf-8")
     return sealed
-
-
-def find_model(name_or_folder: str) -> Model:
-    """The bundled model of that name, else the model in that folder."""
-    named = {model.card.name: model for model in bundled_models()}
-    if name_or_folder in named:
-        return named[name_or_folder]
-    if Path(name_or_folder).is_dir():
-        return read_model(Path(name_or_folder))
-    raise HistoGUIError(
-        f"There is no model called {name_or_folder}; give a model's folder or one of "
-        f"{', '.join(named)}."
-    )

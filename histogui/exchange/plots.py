@@ -72,7 +72,8 @@ def plot_reliability(
 def plot_confusion(figure: Figure | SubFigure, labels: Sequence[Label], figures: Figures) -> None:
     if "all" in figures.confusion:
         _matrix(figure.add_subplot(), figures.confusion["all"], [each.key for each in labels])
-        figure.axes[0].tick_params(axis="x", labelrotation=30)
+        for name in figure.axes[0].get_xticklabels():
+            name.set(rotation=35, horizontalalignment="right", rotation_mode="anchor")
         return
     shown = [label for label in labels if label.key in figures.confusion]
     for label, axes in zip(shown, _grid(figure, len(shown)), strict=True):
@@ -94,7 +95,7 @@ def plot_curves(
                 color=_COLOURS[(len(curves) - age - 1) % len(_COLOURS)],
                 alpha=0.5 if age else 1,
                 marker=".",
-                label=_text(name),
+                label=_text(name) if age < len(_COLOURS) else None,
             )
         axes.set_title(title, fontsize="medium")
         axes.set_xlabel("Epoch")
@@ -138,7 +139,7 @@ def plot_smoothing(figure: Figure, method: smoothing.Method | None, strength: fl
 
 def _matrix(axes: Axes, counts: list[list[int]], names: Sequence[str]) -> None:
     shares = np.array(counts) / np.sum(counts, axis=1, keepdims=True).clip(1)
-    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    axes.imshow(shares, aspect="auto", cmap="Blues", vmin=0, vmax=1)
     for (row, column), share in np.ndenumerate(shares):
         colour = "white" if share > 0.6 else "black"
         axes.text(column, row, str(counts[row][column]), ha="center", va="center", color=colour)

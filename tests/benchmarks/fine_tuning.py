@@ -3,7 +3,8 @@
     python -m tests.benchmarks.fine_tuning DATA/thyroid-cells [NUCLEI [EPOCHS [PAPER_BATCH]]]
 
 The nuclei become check votes in ten cases that the bundled model does not know, so that the run
-takes every step of the default recipe. The last two arguments only shorten a trial run.
+takes every step of the default recipe. The window turns its pages meanwhile. The last two
+arguments only shorten a trial run.
 """
 
 import math
@@ -12,6 +13,7 @@ import statistics
 import sys
 import tempfile
 import time
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -23,7 +25,6 @@ from histogui.domain.errors import Cancelled
 from histogui.domain.task import THYROID
 from histogui.exchange.table_in import import_table
 from histogui.gui.app import SWITCH_INTERVAL_S, launch
-from histogui.gui.training.page import TrainingPage
 from histogui.gui.training.runs import Runs
 from histogui.jobs.job import Job
 from histogui.project.store import Project, default_folder
@@ -75,15 +76,16 @@ def main(folder, data, count=500, epochs=Recipe().epochs, paper_batch=PAPER.batc
     wait_ms(lambda: bench.session.model.value)
     warm, beats = [], []
     bench.background.run(Job("Waiting for the warm worker", "os:getpid"), warm.append)
-    bench.window.page.set("Training")
-    page, runs = bench.part(TrainingPage), bench.part(Runs)
-    wait_ms(lambda: warm and page.inventory.value and not runs.busy.value)
+    runs = bench.part(Runs)
+    wait_ms(lambda: warm and not runs.busy.value)
 
     heart = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
     heart.timeout.connect(lambda: beats.append(time.perf_counter()))
     heart.start()
     runs.busy.on_change(lambda: runs.busy.value or application.exit())
     runs.from_project(THYROID, Recipe(epochs=epochs))
+    for place, page in enumerate(("Training", "Models", "Review", "Training"), start=1):
+        QTimer.singleShot(1000 * place, partial(bench.window.page.set, page))
     application.exec()
     heart.stop()
     ours_s, card = beats[-1] - beats[0], runs.made.value.card

@@ -6,6 +6,7 @@ import pytest
 
 from histogui.catalog import library
 from histogui.catalog.archive import export_model, import_model
+from histogui.catalog.card import Calibration, Material
 from histogui.catalog.model import CARD_FILE, WEIGHTS_FILE
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.task import THYROID
@@ -34,6 +35,21 @@ def test_an_imported_model_is_the_same_version_and_not_in_use(model):
     assert import_model(exported(model)) == imported
     assert library.lab_models() == [imported]
     assert library.model_in_use("thyroid") != imported
+
+
+@pytest.mark.parametrize("own_lab", [False, True])
+def test_another_labs_check_is_not_ours(tmp_path, own_lab):
+    material = Material(items=40, groups=2, local=True)
+    calibration = Calibration(slopes=(1,) * 9, intercepts=(0,) * 9, material=material)
+    model = staged(tmp_path / "model", 1, calibration=calibration)
+    card = import_model(exported(model), own_lab).card
+    assert (card.checked_locally, card.version) == (own_lab, model.card.version)
+
+
+def test_a_bundled_model_is_known_again():
+    for model in library.all_models():
+        export_model(model, path := library.folder() / "bundled.histomodel")
+        assert import_model(path) == model
 
 
 def test_only_the_card_and_the_weights_are_taken(model):

@@ -8,6 +8,7 @@ from histogui.domain.errors import Cancelled, HistoGUIError
 from histogui.domain.progress import silent
 from histogui.gui.analysis.models import ModelChoice
 from histogui.gui.library.library import Library
+from histogui.gui.models.facts import drawbacks, verdict
 from histogui.gui.models.page import ModelsPage
 from histogui.gui.training.page import TrainingPage
 from histogui.gui.training.runs import Runs
@@ -16,6 +17,7 @@ from tests.catalog.shelved import shelved
 from tests.examples.tables import mhist_download, nucleus_table
 from tests.gui.driving import words
 from tests.gui.pressing import offered, press, question
+from tests.results import planted
 from tests.training.projects import TINY, take_in
 
 
@@ -118,6 +120,27 @@ def test_choosing_serrated_with_no_model_leads_to_one_from_mhist(bench, jobs, qt
     assert library.model_in_use("serrated") is None
 
 
+def test_only_intervals_apart_make_a_model_better_or_worse():
+    card = library.model_in_use("thyroid").card
+
+    def figures(**lows):
+        per_label = {key: {"auc_low": low, "auc_high": low + 0.1} for key, low in lows.items()}
+        return card.figures.model_copy(update={"per_label": per_label})
+
+    own = figures(grooves=0.8, crowding=0.5, elongation=0.75, glassy=0.9)
+    rival = figures(grooves=0.6, crowding=0.7, elongation=0.7)
+    assert verdict(card, own, rival) == "Clearly better on: Grooves. Clearly worse on: Crowding."
+    assert "No label" in verdict(card, own, own)
+
+
+def test_an_approver_is_told_of_the_calls_that_would_be_lost():
+    in_use = planted.model(not_validated=("grooves",)).card
+    candidate = planted.model(not_validated=("grooves", "crowding")).card
+    lost, unchecked = drawbacks(candidate, in_use)
+    assert lost.endswith(": Crowding.")
+    assert drawbacks(in_use, candidate) == [unchecked]
+
+
 def test_a_model_is_exported_imported_and_approved_only_by_name(
     bench, jobs, qtbot, tmp_path, monkeypatch
 ):
@@ -130,6 +153,7 @@ def test_a_model_is_exported_imported_and_approved_only_by_name(
     carry_out(qtbot, jobs, "export_model")
     model.folder.rename(tmp_path / "gone")
     press(qtbot, page, "Import a model…")
+    press(qtbot, question(bench), "Import")
     carry_out(qtbot, jobs, "import_model")
     qtbot.waitUntil(lambda: "has not changed" in bench.window.messages.text)
     assert [each.card.version for each in library.lab_models()] == [model.card.version]

@@ -18,6 +18,7 @@ from histogui.jobs.job import Job
 
 THIS, IN_USE = "this one", "in use"
 _FEW_CASES = 5
+_PLOT_PX, _PER_CLASS_PX = 200, 44
 _KEY = (
     "AUC: how well it tells present from absent, from 0.5 (chance) to 1, with its 95% interval "
     "over cases. Error: how far its probabilities are from what readers found (ECE); in brackets, "
@@ -36,9 +37,9 @@ class Evidence(QFrame):
         self._heading, self._basis = label(role="heading"), label(wrap=True)
         self._caution, self._key = label(role="caution", wrap=True), label(_KEY, "small", wrap=True)
         self.compare = button("Compare on our test cases", self._measure)
-        self.table, self.plot = Table(most_rows=12, selectable=True), Plot(bench, 250)
+        self.table, self.plot = Table(most_rows=12, selectable=True), Plot(bench, _PLOT_PX)
         top = row(self._heading, None, self.compare)
-        parts = self._basis, self._caution, self.table, self._key, self.plot
+        parts = self._basis, self._caution, self.table, self.plot, self._key
         styled(self, "card").setLayout(column(top, *parts, margin=16))
         self.table.itemSelectionChanged.connect(self._draw)
         self._comparing.watch(self.compare.setDisabled)
@@ -73,9 +74,10 @@ class Evidence(QFrame):
             own = comparison.figures[card.version]
             self.figures = {THIS: own, IN_USE: comparison.figures[rival.card.version]}
             self._heading.setText("AGAINST THE MODEL IN USE")
+            verdict = facts.verdict(card, *self.figures.values()) if card.outputs else ""
             self._basis.setText(
                 f"This one and {rival.card.version}, on the same {facts.material(own, card.task)} "
-                f"of {comparison.source}; measured {facts.when(comparison.at)}."
+                f"in “{comparison.source}”; measured {facts.when(comparison.at)}. {verdict}"
             )
             few = own.material.groups < _FEW_CASES
             caution = "With so few cases, a difference may well be chance." if few else ""
@@ -94,6 +96,8 @@ class Evidence(QFrame):
         for part in (self._key, self.plot):
             part.setVisible(bool(self.figures and card.outputs))
         self.plot.clear()
+        classes = 2 if card.task.multi_label else len(card.outputs)
+        self.plot.setFixedHeight(max(_PLOT_PX, _PER_CLASS_PX * classes))
         if self.figures:
             header, *rows = facts.scores(card, self.figures)
             self.table.fill(header, rows)

@@ -50,7 +50,7 @@ def described(model: Model, stock: Stock) -> dict[str, str]:
         "Not validated": ", ".join(doubted),
         "Stain": card.stain or "",
         "Scale": f"{card.task.mpp:g} µm/px" if card.task.mpp else "Unknown, so not for slides",
-        "Limits": "\n".join(card.limits),
+        "Limits, inherited too" if card.parent else "Limits": "\n".join(card.limits),
         "Credits": "\n".join(card.credits),
     }
     return {heading: text for heading, text in facts.items() if text}
@@ -74,10 +74,35 @@ def scores(card: ModelCard, models: Mapping[str, Figures]) -> list[list[str]]:
     for label in card.outputs:
         own = [figures.per_label.get(label.key, {}) for figures in measured]
         present = f"{own[0]['present']:,.0f} of {own[0]['answered']:,.0f}" if own[0] else _NONE
-        rows.append([label.title, present, *map(_auc, own), *map(_ece, own)])
+        rows.append([wording.titled(label, card), present, *map(_auc, own), *map(_ece, own)])
     whole = [figures.overall for figures in measured]
     aucs = [f"{each['macro_auc']:.2f}" if "macro_auc" in each else _NONE for each in whole]
     return [*rows, ["All labels", "", *aucs, *map(_ece, whole)]]
+
+
+def verdict(card: ModelCard, own: Figures, rival: Figures) -> str:
+    """Cautious: only intervals that do not overlap count as a difference."""
+
+    def ahead(one: Figures, other: Figures) -> str:
+        return ", ".join(
+            label.title
+            for label in card.outputs
+            if one.per_label.get(label.key, {}).get("auc_low", 0)
+            > other.per_label.get(label.key, {}).get("auc_high", 1)
+        )
+
+    differences = {"better": ahead(own, rival), "worse": ahead(rival, own)}
+    clear = [f"Clearly {how} on: {labels}." for how, labels in differences.items() if labels]
+    return " ".join(clear) or "No label is clearly better or worse."
+
+
+def drawbacks(card: ModelCard, in_use: ModelCard | None) -> list[str]:
+    """What a reader must know before putting this one in use."""
+    doubted = set(card.not_validated).difference(in_use.not_validated if in_use else ())
+    silent = ", ".join(label.title for label in card.outputs if label.key in doubted)
+    found = [f"It will make no call on labels that are not validated for it: {silent}."]
+    unchecked = bool(card.outputs) and not card.checked_locally
+    return found * bool(silent) + [wording.calibration(card)] * unchecked
 
 
 def _auc(scores: Mapping[str, float]) -> str:

@@ -2,16 +2,18 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QCheckBox
+
 from histogui.catalog.archive import SUFFIX
 from histogui.catalog.model import Model
 from histogui.domain.errors import HistoGUIError
 from histogui.gui.activity import Activities
 from histogui.gui.analysis.models import load_models
 from histogui.gui.library.library import Library
+from histogui.gui.models.facts import drawbacks
 from histogui.gui.models.shelf import Shelf
 from histogui.gui.paths import choose_file, choose_new_file
 from histogui.gui.question import Question, form, text_field
-from histogui.gui.state import wording
 from histogui.gui.widgets import label
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
@@ -39,14 +41,14 @@ def ask_approval(bench: Workbench, model: Model, verb: str) -> None:
         text_field(reader.name if reader else ""),
         shelf.stock.value.in_use(card.task.name),
     )
+    name.selectAll()
     replacing = f" in place of {in_use.card.version}" if in_use else ""
     effect = (
         f"New analyses on this workstation will use it{replacing}. Votes and earlier results "
         "are kept. Your name and the time go into the project's audit trail."
     )
-    parts = [label(effect, wrap=True)]
-    if card.task.kind != "outlines" and not card.checked_locally:
-        parts.append(label(wording.calibration(card), "caution", wrap=True))
+    cautions = drawbacks(card, in_use.card if in_use else None)
+    parts = label(effect, wrap=True), *(label(each, "caution", wrap=True) for each in cautions)
     title, confirm = f"{verb} {card.version}?", verb.removesuffix(" to")
     signature = form({"Your name": name})
     Question(bench.window, title, *parts, signature, confirm=confirm, answer=answer).open()
@@ -67,6 +69,13 @@ def ask_import(bench: Workbench) -> None:
             f"{model.card.version} is on this workstation. The model in use has not changed."
         )
 
-    if path := choose_file(bench.window, "Import a model", f"HistoGUI models (*{SUFFIX})"):
-        job = Job("Importing the model", "histogui.catalog.archive:import_model", {"path": path})
+    def answer() -> None:
+        arguments = {"path": path, "own_lab": own_lab.isChecked()}
+        job = Job("Importing the model", "histogui.catalog.archive:import_model", arguments)
         bench.part(Activities).run(job, imported, lane="export")
+
+    if path := choose_file(bench.window, "Import a model", f"HistoGUI models (*{SUFFIX})"):
+        own_lab = QCheckBox("It was made in our lab, from our own material")
+        why = label("Otherwise it reads “not checked on your material”.", "small")
+        title = f"Import {path.name}"
+        Question(bench.window, title, own_lab, why, confirm="Import", answer=answer).open()

@@ -29,7 +29,8 @@ class Runs:
         self.busy = Value(False)
         self.progress = Value[Progress | None](None)
         self.made = Value[Model | None](None)
-        """By the last run."""
+        """By the last run, until it is approved."""
+        bench.session.models.watch(self._forget_approved)
         self._begin(self._write, orders.standing)
 
     def from_project(self, task: Task, recipe: Recipe | None) -> None:
@@ -84,6 +85,10 @@ class Runs:
         self._bench.window.messages.tell(
             f"{model.card.version} is ready on the Models page. The model in use has not changed."
         )
+
+    def _forget_approved(self, in_use: tuple[Model, ...]) -> None:
+        if self.made.value in in_use:
+            self.made.set(None)
 
     def _ended(self) -> None:
         if order := self.order.value:
