@@ -106,6 +106,8 @@ class CaseTree(QFrame):
         if case and not entries:
             item.setExpanded(True)
             entries = self._shelf.value.slides_of(case)
+            if not entries:
+                self._bench.window.messages.tell(f"{case.name} has no slide to show.")
         if entries and self._shown() not in (entry.fingerprint for entry in entries):
             self._bench.part(Opener).open_listed(entries[0])
 

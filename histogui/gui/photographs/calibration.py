@@ -53,7 +53,7 @@ def add_calibration(bench: Workbench) -> None:
 
 class PresetQuestion(Question):
     def __init__(self, bench: Workbench, line_px: float) -> None:
-        self._bench, self._line_px = bench, line_px
+        self._bench, self._line_px, self._warned_of = bench, line_px, ""
         slide, album = bench.session.slide.value, bench.session.album.value
         assert slide is not None
         self._slides = album.fingerprints if album else (slide.info.fingerprint,)
@@ -80,8 +80,13 @@ class PresetQuestion(Question):
             raise HistoGUIError(f"Type its length in µm, from {shortest:,.1f} to {longest:,.0f}.")
         if not name:
             raise HistoGUIError("Name the preset after its camera and objective.")
-        if any(preset.id == name_key(name) for preset in library.shelf.value.presets):
-            raise HistoGUIError(f"There is a preset {name} already; type another name.")
+        taken = any(preset.id == name_key(name) for preset in library.shelf.value.presets)
+        if taken and name != self._warned_of:
+            self._warned_of = name
+            raise HistoGUIError(
+                f"There is a preset {name} already; type another name, or save again to replace "
+                "it, which leaves the scales of other cases as they are."
+            )
         slides = self._slides if self._use.isChecked() else ()
 
         def save(project: Project) -> str:
