@@ -29,6 +29,8 @@ Part = QWidget | QLayout | None
 
 
 def styled(widget: W, role: str) -> W:
+    if widget.property("role") == role:
+        return widget
     widget.setProperty("role", role)
     if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
         widget.style().polish(widget)

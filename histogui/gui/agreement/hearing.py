@@ -21,7 +21,18 @@ from histogui.gui.voting.poll import middle_of
 from histogui.gui.voting.stepping import Stepper
 from histogui.gui.voting.telling import answer_in_words
 from histogui.gui.voting.witness import Witness
-from histogui.gui.widgets import Elided, button, column, frame, hint, label, refill, row, tooltip
+from histogui.gui.widgets import (
+    Elided,
+    button,
+    column,
+    frame,
+    hint,
+    label,
+    refill,
+    row,
+    styled,
+    tooltip,
+)
 from histogui.gui.workbench import Workbench
 
 _ACROSS = 4
@@ -40,7 +51,7 @@ class Hearing(QFrame):
         self.show_unread.setToolTip("Your later votes on those that you look at will not be blind.")
         final = row(label("FINAL ANSWER", "heading"), None, self._status)
         self._case = frame(column(self._where, self.picture, self._opinions, final, self._finals))
-        foot = row(self._stepper, None, self.show_unread)
+        foot = row(None, self._stepper, self.show_unread, None)
         layout = column(self._title, self._case, self._empty, foot, margin=16)
         layout.setStretch(1, 1)
         layout.setStretch(2, 1)
@@ -68,7 +79,7 @@ class Hearing(QFrame):
         self._empty.setVisible(ballot is None)
         self._stepper.setVisible(bool(listed))
         self._stepper.show_place(place, len(listed))
-        self.show_unread.setVisible(held > 0)
+        styled(self.show_unread, "link" if listed else "primary").setVisible(held > 0)
         self.show_unread.setText(f"Show {held:,} that you have not read")
         if ballot is None:
             self._empty.setText(self._why_empty())

@@ -64,6 +64,12 @@ class GalleryItems:
         current = self._session.current.value
         return lineup.place_of(slide.info.fingerprint, current) if slide else None
 
+    def upcoming(self) -> list[int]:
+        """The id of the item that comes next, if it is on the slide in view."""
+        lineup, place = self.lineup.value, self.place
+        item = lineup.at(place + 1) if place is not None and place + 1 < len(lineup) else None
+        return [item.id] if item and self.in_view(item) else []
+
     def in_view(self, item: Item) -> bool:
         slide = self._session.slide.value
         return bool(slide and slide.info.fingerprint == item.slide)

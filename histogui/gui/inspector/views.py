@@ -7,11 +7,13 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSlider, QWidget
 
 from histogui.domain.arrays import Floats
+from histogui.gui.gallery.panel import Gallery
 from histogui.gui.inspector.inspection import Inspection
-from histogui.gui.pictures import to_image
+from histogui.gui.pictures import PictureCache, to_image
 from histogui.gui.portrait import paint_rounded, portrait
 from histogui.gui.state import wording
 from histogui.gui.state.colouring import HEAT_RAMP, step_of, tinted
+from histogui.gui.state.item import Item
 from histogui.gui.state.observable import follow
 from histogui.gui.theme import colour
 from histogui.gui.widgets import Elided, column, frame, label, row
@@ -61,7 +63,7 @@ class Views(QFrame):
     def __init__(self, bench: Workbench, inspection: Inspection) -> None:
         super().__init__()
         self._session = session = bench.session
-        self._background = bench.background
+        self._upcoming = bench.part(Gallery).items.upcoming
         self._inspection = inspection
         percent = bench.settings.remembered("heatmap_opacity", 60)
         self.surroundings = Square("Among its neighbours")
@@ -81,32 +83,43 @@ class Views(QFrame):
             column(row(left, column(self.close_up, self._caption, gap=3)), opacity, gap=5)
         )
         inspection.opinion_shown.watch(opacity.setVisible)
-        follow(self._load, session.current, session.colour_managed, inspection.opinion_shown)
+        self._pictures = PictureCache[tuple[int, float]](bench.background, 8, self._show_pictures)
+        follow(self._start_afresh, session.card, session.colour_managed)
+        follow(self._load, session.current, inspection.opinion_shown)
         inspection.explanation.on_change(self._show_explanation)
 
+    def _start_afresh(self) -> None:
+        session = self._session
+        slide, managed = session.slide.value, session.colour_managed.value
+
+        def draw(key: tuple[int, float]) -> QImage:
+            item = Item.of(session.results.value, key[0])
+            if slide is None or item is None:
+                return QImage()
+            return portrait(slide, item, _SHARPEST_PX, managed, key[1])
+
+        self._pictures.reset(draw)
+        self._load()
+
     def _load(self) -> None:
-        slide, item = self._session.slide.value, self._inspection.item.value
-        managed, plain = (
-            self._session.colour_managed.value,
-            not self._inspection.opinion_shown.value,
-        )
-        for view in (self.surroundings, self.close_up):
-            self._background.drop(view)
-            view.show_picture(QImage())
+        """The next item's pictures are made while the reader looks at this one."""
+        current, plain = self._session.current.value, not self._inspection.opinion_shown.value
+        ids = () if current is None else (current, *self._upcoming())
+        widths = (_SURROUNDINGS, 1) if plain else (_SURROUNDINGS,)
+        self._pictures.want((id, widened) for id in ids for widened in widths)
+        self.close_up.show_picture(QImage())
+        self._show_pictures()
         self._show_explanation()
-        if slide is None or item is None:
-            return
-        self._background.read(
-            lambda: portrait(slide, item, _SHARPEST_PX, managed, _SURROUNDINGS),
-            self.surroundings.show_picture,
-            topic=self.surroundings,
-        )
-        if plain:
-            self._background.read(
-                lambda: portrait(slide, item, _SHARPEST_PX, managed),
-                self.close_up.show_picture,
-                topic=self.close_up,
-            )
+
+    def _show_pictures(self) -> None:
+        current = self._session.current.value
+        views = {_SURROUNDINGS: self.surroundings}
+        if not self._inspection.opinion_shown.value:
+            views[1] = self.close_up
+        for widened, view in views.items():
+            picture = None if current is None else self._pictures.get((current, widened))
+            if picture is not view.picture:
+                view.show_picture(QImage() if picture is None else picture)
 
     def _show_explanation(self) -> None:
         explanation, asked = self._inspection.explanation.value, self._inspection.label.value

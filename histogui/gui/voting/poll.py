@@ -100,8 +100,13 @@ def _circumstances(
     project: Project, poll: Poll, queue: Queue, subjects: Sequence[Subject], me: str
 ) -> list[Circumstances]:
     name, unit = project.reader.name, poll.task.unit
-    saw_model = glimpses.seen([(Sight(name, s.slide, unit, "model"), s.place) for s in subjects])
-    saw_others = glimpses.seen([(Sight(name, s.slide, unit, "others"), s.place) for s in subjects])
+    saw = glimpses.seen(
+        [
+            (Sight(name, s.slide, unit, whose), s.place)
+            for s in subjects
+            for whose in ("model", "others")
+        ]
+    )
     return [
         Circumstances(
             queue,
@@ -109,5 +114,5 @@ def _circumstances(
             others_visible=others or (not poll.blind and subject.has_others(me)),
             model=poll.model,
         )
-        for subject, model, others in zip(subjects, saw_model, saw_others, strict=True)
+        for subject, model, others in zip(subjects, saw[::2], saw[1::2], strict=True)
     ]

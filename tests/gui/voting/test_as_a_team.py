@@ -69,7 +69,7 @@ def test_three_readers_vote_blind_disagree_and_adjudicate(bench, deck, jobs, qtb
         ("Reader A and Reader C", "0.50"),
         ("Reader B and Reader C", "0.20"),
     ]
-    assert "Reader B | Absent | blind | Reader C | Present" in words(page.hearing)
+    qtbot.waitUntil(lambda: "Reader B | Absent | blind | Reader C | Present" in words(page.hearing))
 
     press(bench, qtbot, "2 1")
     finals = [final.answers["inclusion"] for final in on_disk(bench, Adjudication)]
@@ -93,7 +93,7 @@ def test_disagreements_are_held_back_from_one_who_has_yet_to_read_them(bench, de
     bench.window.page.set("Agreement")
     page = bench.part(AgreementPage)
     qtbot.waitUntil(lambda: page.docket.held_back.value == 1)
-    assert "Present" not in words(page.hearing)
+    assert page.docket.current.value is None
     page.hearing.show_unread.click()
     qtbot.waitUntil(lambda: "Reader A | Present" in words(page.hearing))
 
