@@ -15,7 +15,10 @@ from histogui.training.predict import predict
 
 
 def opinions(folder: Path, model: Model, report: Report = silent) -> dict[str, dict[str, str]]:
-    """By item id, from the kept pictures. A region gets the mean of its tiles."""
+    """By item id, from the kept pictures. A region gets the mean of its tiles.
+
+    What is unfamiliar or unreadable has no answers.
+    """
     with Project.read(folder) as project:
         items = [ballot.item for ballot in ballots(project, model.card.task)]
     imported = {item.imported_as: item.id for item in items if item.imported_as}
@@ -27,7 +30,7 @@ def opinions(folder: Path, model: Model, report: Report = silent) -> dict[str, d
         name = imported.get(example.name, example.name)
         if status == "ok":
             rows[name if name in known else name.rpartition(":")[0]].append(row)
-    return {
+    return {item: {} for item in known} | {
         item: suggestion(model.card, np.mean(found.probabilities[tiles], axis=0))
         for item, tiles in rows.items()
     }

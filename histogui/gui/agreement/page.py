@@ -27,6 +27,10 @@ _METHOD = (
     "κ is 0 for agreement by chance and 1 for full agreement. It counts each reader’s first "
     "blind vote, and leaves out “cannot assess”."
 )
+_NO_CALL = (
+    "The model makes no call on this for the items that were read blind: they are unlike what it "
+    "learnt from, or the label is not validated."
+)
 _TOO_FEW = "No item has blind votes from two readers yet. A reading list gives them the same items."
 
 
@@ -98,6 +102,8 @@ class AgreementPage(QWidget):
         note = "This task has no model yet."
         if model and not shown:
             note = "The model stays hidden while you read blind."
+        elif findings.opinions and found and not found.with_model:
+            note = _NO_CALL
         elif model:
             note = f"Model {model.card.version}. Votes that it learnt from will flatter it."
         self._model_note.setText(note)

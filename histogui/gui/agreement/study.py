@@ -60,10 +60,6 @@ class Study:
 
             def keep(opinions: Opinions) -> None:
                 self._opinions.set(self._opinions.value | {key: opinions})
-                if not opinions:
-                    self._bench.window.messages.tell(
-                        "The model makes no call: these items are unlike what it learnt from."
-                    )
 
             self.comparing.set(True)
             ended = partial(self.comparing.set, False)

@@ -208,3 +208,17 @@ def test_outlines_alone_are_enough_to_vote_on_features(bench, plant, qtbot):
     (vote,) = on_disk(bench)
     assert (vote.blind, vote.circumstances.model) == ({"inclusion": "present"}, "")
     assert chips(bench)[2] == "present"
+
+
+def test_a_tile_gets_one_class_and_a_suggestion_only_once_accepted(bench, plant, qtbot):
+    session = bench.session
+    session.model.set(next(m for m in session.models.value if m.card.name == "colorectal"))
+    plant(0, [(500, 500), (800, 500)], [0, 0, 0.8, 0.2, 0, 0, 0] + [0.4, 0.3, 0.3, 0, 0, 0, 0])
+    press(bench, qtbot, " ")
+    assert on_disk(bench) == []
+    press(bench, qtbot, "s s")  # of the second, the model is too unsure to suggest anything
+    assert [vote.answers for vote in on_disk(bench)] == [{"label": "Serrated adenoma"}]
+    press(bench, qtbot, "q")
+    assert on_disk(bench)[-1].answers == {"label": "cannot assess"}
+    press(bench, qtbot, "u")
+    assert set(chips(bench)) == {None}
