@@ -1,5 +1,6 @@
 """Starting the window, and running it until it closes."""
 
+import gc
 import signal
 import sys
 from collections.abc import Callable, Sequence
@@ -26,6 +27,7 @@ def run(paths: Sequence[Path], *, sample: bool = False) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would not notice Ctrl+C
 
     def begin(bench: Workbench) -> None:
+        gc.freeze()  # else each full collection stalls the window to go over all that was imported
         listen(bench.window, lambda paths, sample: _serve(bench, paths, sample))
         _serve(bench, paths, sample)
 

@@ -7,6 +7,7 @@ takes every step of the default recipe. The window turns its pages meanwhile. Th
 arguments only shorten a trial run.
 """
 
+import gc
 import math
 import os
 import statistics
@@ -17,6 +18,7 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
@@ -71,7 +73,7 @@ def main(folder, data, count=500, epochs=Recipe().epochs, paper_batch=PAPER.batc
         import_table(project, votes, check_votes=True)
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     application = QApplication([])
-    bench = launch(lambda _: None)
+    bench = launch(lambda _: gc.freeze())  # as `run` does
     bench.background.failed.listen(print)
     wait_ms(lambda: bench.session.model.value)
     warm, beats = [], []
@@ -80,7 +82,7 @@ def main(folder, data, count=500, epochs=Recipe().epochs, paper_batch=PAPER.batc
     wait_ms(lambda: warm and not runs.busy.value)
 
     heart = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
-    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
+    heart.timeout.connect(lambda: beats.append((time.perf_counter(), time.process_time())))
     heart.start()
     runs.busy.on_change(lambda: runs.busy.value or application.exit())
     runs.from_project(THYROID, Recipe(epochs=epochs))
@@ -88,10 +90,13 @@ def main(folder, data, count=500, epochs=Recipe().epochs, paper_batch=PAPER.batc
         QTimer.singleShot(1000 * place, partial(bench.window.page.set, page))
     application.exec()
     heart.stop()
-    ours_s, card = beats[-1] - beats[0], runs.made.value.card
+    ours_s, card = beats[-1][0] - beats[0][0], runs.made.value.card
     print(f"{count} nuclei: {ours_s:.1f} s from the click, in {len(card.curves)} fits")
     print(f"on {card.settings['device']}; calibrated: {card.checked_locally}")
-    print(f"longest stall of the window {1000 * max(b - a for a, b in pairwise(beats)):.0f} ms")
+    stalls_ms = 1000 * np.diff(beats, axis=0)
+    for clock, own in zip(("the clock", "its own processor time"), stalls_ms.T, strict=True):
+        at_s = beats[own.argmax()][0] - beats[0][0]
+        print(f"longest stall of the window by {clock}: {own.max():.0f} ms, at {at_s:.1f} s")
 
     step, ended = [], []
     arguments = {"votes": votes, "batch_size": paper_batch}

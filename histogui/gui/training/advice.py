@@ -9,15 +9,17 @@ from histogui.gui.state.wording import counted
 if TYPE_CHECKING:
     from histogui.training.inventory import Evidence, Inventory
 
+_FIRST_STEP = {
+    "region": "Correct the outlines in a region of a slide, and mark it as corrected.",
+    "nucleus": "Vote on the nuclei of an analysed slide, and your votes will teach the next model.",
+    "tile": "Vote on tiles, or on regions that you draw, and your votes will teach the next model.",
+}
+
 
 def training(found: "Inventory", in_use: Model | None) -> str:
-    task, outlines = found.task, found.task.kind == "outlines"
+    task = found.task
     if not found.items:
-        first = (
-            "Correct the outlines in a region of a slide, and mark it as corrected."
-            if outlines
-            else "Vote on a slide's gallery, and your votes will teach the next model."
-        )
+        first = _FIRST_STEP["region" if task.kind == "outlines" else task.unit]
         return ("" if in_use else "There is no model for this task yet. ") + first
     if not found.trainable:
         return "All the work so far is in test cases, which never teach a model; add another case."
@@ -37,6 +39,8 @@ def calibrating(found: "Inventory") -> str:
 
 def testing(found: "Inventory") -> str:
     if found.task.kind == "outlines":
+        if not found.testing.items:
+            return "To compare models: correct some regions in cases set aside for testing."
         cases = counted(found.testing.groups, "test case")
         return f"To compare models: {examples(found.testing.items, found.task)} in {cases}."
     if found.testing.items_needed:
