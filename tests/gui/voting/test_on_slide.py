@@ -213,7 +213,7 @@ def test_outlines_alone_are_enough_to_vote_on_features(bench, plant, qtbot):
 def test_a_tile_gets_one_class_and_a_suggestion_only_once_accepted(bench, plant, qtbot):
     session = bench.session
     session.model.set(next(m for m in session.models.value if m.card.name == "colorectal"))
-    plant(0, [(500, 500), (800, 500)], [0, 0, 0.8, 0.2, 0, 0, 0] + [0.4, 0.3, 0.3, 0, 0, 0, 0])
+    plant(0, [(500, 500), (800, 500)], [0, 0, 0.8, 0.2, 0, 0, 0, 0.4, 0.3, 0.3, 0, 0, 0, 0])
     press(bench, qtbot, " ")
     assert on_disk(bench) == []
     press(bench, qtbot, "s s")  # of the second, the model is too unsure to suggest anything
