@@ -72,12 +72,17 @@ class TrainingPage(QWidget):
         self.setLayout(column(scrolling(frame(body))))
 
         shelf.task_name.on_change(lambda: recipe.set(Recipe()))
-        shelf.task.on_change(lambda: self.inventory.set(None))
+        shelf.task.on_change(self._forget_count)
         recipe.watch(self._show_settings)
         library = self._library
         sources = bench.window.page, library.state, shelf.task, shelf.in_use
-        follow(self._count, *sources)
+        # Posted, so that counting does not compete with the building of the page.
+        follow(partial(bench.background.post, self._count), *sources)
         follow(self._show, self.inventory, shelf.task, shelf.in_use, runs.busy)
+
+    def _forget_count(self) -> None:
+        self._bench.background.drop(self)
+        self.inventory.set(None)
 
     def _count(self) -> None:
         folder, task = self._library.folder.value, self._shelf.task.value
