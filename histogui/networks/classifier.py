@@ -50,7 +50,7 @@ class ClassifierNetwork(nn.Module):
                 m.shape[1:] for m in self._maps(torch.ones(1, 3, input_px, input_px))
             ]
         head = NucleusHead if architecture.measurements else LinearHead
-        self.head = head([shape[0] for shape in self.map_shapes], outputs)
+        self.head: NucleusHead | LinearHead = head([shape[0] for shape in self.map_shapes], outputs)
         self.reference = Reference(self.head.feature_count)
 
     def forward(self, pictures: Tensor) -> Tensor:
@@ -60,8 +60,8 @@ class ClassifierNetwork(nn.Module):
         """The outputs, and the features by which material is recognised."""
         maps = self._maps(pictures)
         with torch.autocast(pictures.device.type, enabled=False):
-            outputs, features = self.head(maps, pictures)
-        return outputs, features
+            features = self.head.pool(maps, pictures)
+            return self.head.decide(features), features
 
     def _maps(self, pictures: Tensor) -> list[Tensor]:
         maps: list[Tensor] = self.backbone.forward_intermediates(  # type: ignore[operator]

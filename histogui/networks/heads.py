@@ -18,13 +18,16 @@ class LinearHead(nn.Module):
         """Each map that the head reads passes through one, where Grad-CAM can listen."""
         self.norm = nn.LayerNorm(channels[-1])
         self.out = nn.Linear(channels[-1], outputs)
-        self.feature_count = sum(channels[:3])
+        self.feature_count = sum(channels[:-1][:2]) + channels[-1]
 
-    def forward(self, maps: Sequence[Tensor], pictures: Tensor) -> tuple[Tensor, Tensor]:
-        """The outputs, and the features by which material is recognised."""
-        last = self.taps[0](maps[-1]).mean(dim=(2, 3), dtype=torch.float32)
-        early = [each.detach().mean(dim=(2, 3), dtype=torch.float32) for each in maps[:3]]
-        return self.out(self.norm(last)), torch.cat(early, dim=1)
+    def pool(self, maps: Sequence[Tensor], pictures: Tensor) -> Tensor:
+        """The means of the last map, and before it of two early ones, which know a stain."""
+        read = (*maps[:-1][:2], self.taps[0](maps[-1]))
+        return torch.cat([each.mean(dim=(2, 3), dtype=torch.float32) for each in read], dim=1)
+
+    def decide(self, features: Tensor) -> Tensor:
+        outputs: Tensor = self.out(self.norm(features[:, -self.out.in_features :]))
+        return outputs
 
 
 class NucleusHead(nn.Module):
@@ -43,7 +46,7 @@ class NucleusHead(nn.Module):
         )
         self.out = nn.Linear(256, outputs)
 
-    def forward(self, maps: Sequence[Tensor], pictures: Tensor) -> tuple[Tensor, Tensor]:
+    def pool(self, maps: Sequence[Tensor], pictures: Tensor) -> Tensor:
         inside = measurements.inside_nucleus(pictures)
         assert self.norm.running_mean is not None
         widths = [each.shape[1] for each in maps]
@@ -54,5 +57,8 @@ class NucleusHead(nn.Module):
             cover = cover / (cover.sum(dim=(2, 3), keepdim=True) + 1e-6)
             # Centred, so that a heatmap shows how this nucleus departs from the usual one.
             pooled.append(tap((own - centre[:, None, None]) * cover).sum(dim=(2, 3)) + centre)
-        features = torch.cat([*pooled, measurements.measure(pictures, inside)], dim=1)
-        return self.out(self.hidden(self.norm(features))), features.detach()
+        return torch.cat([*pooled, measurements.measure(pictures, inside)], dim=1)
+
+    def decide(self, features: Tensor) -> Tensor:
+        outputs: Tensor = self.out(self.hidden(self.norm(features)))
+        return outputs

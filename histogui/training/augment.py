@@ -12,17 +12,22 @@ def _uniform(like: Tensor, *shape: int) -> Tensor:
     return torch.rand(len(like), *shape, device=like.device) * 2 - 1
 
 
-def move(pictures: Tensor, on_white: bool) -> Tensor:
-    """Flip, rotate, shift and stretch. A nucleus on white keeps its size, which is a feature."""
+def turn(pictures: Tensor) -> Tensor:
+    """One of the eight flips and quarter turns, which leave every pixel as it is."""
+    for change in (lambda p: p.flip(2), lambda p: p.flip(3), lambda p: p.transpose(2, 3)):
+        pictures = torch.where(_uniform(pictures, 1, 1, 1) > 0, pictures, change(pictures))
+    return pictures
+
+
+def move(pictures: Tensor) -> Tensor:
+    """Flip, rotate, shift, zoom and squeeze."""
     angle = _uniform(pictures) * math.pi
-    zoom, squeeze, shift = (0.04, 0.0, 0.03) if on_white else (0.3, 0.15, 0.1)
-    scales = (_uniform(pictures, 1) * zoom + _uniform(pictures, 2) * squeeze).exp()
+    scales = (_uniform(pictures, 1) * 0.25 + _uniform(pictures, 2) * 0.12).exp()
     scales[:, 0] *= _uniform(pictures).sign()
-    turn = torch.stack([angle.cos(), -angle.sin(), angle.sin(), angle.cos()], 1).view(-1, 2, 2)
-    affine = torch.cat([turn * scales[:, None], _uniform(pictures, 2, 1) * shift], dim=2)
+    turned = torch.stack([angle.cos(), -angle.sin(), angle.sin(), angle.cos()], 1).view(-1, 2, 2)
+    affine = torch.cat([turned * scales[:, None], _uniform(pictures, 2, 1) * 0.1], dim=2)
     grid = F.affine_grid(affine, list(pictures.shape), align_corners=False)
-    padding = "zeros" if on_white else "reflection"
-    return (1 - F.grid_sample(1 - pictures, grid, "bicubic", padding, False)).clamp(0, 1)
+    return F.grid_sample(pictures, grid, "bicubic", "reflection", False).clamp(0, 1)
 
 
 def restain(pictures: Tensor, amount: float, on_white: bool) -> Tensor:

@@ -16,14 +16,16 @@ from histogui.examples.example import Examples
 from histogui.stats.smoothing import strengths
 from histogui.training import splits
 from histogui.training.assessment import HeldOut, assess
+from histogui.training.feed import Feed, FrozenFeed
 from histogui.training.labelled import Labelled, read_pictures, tabulate
 from histogui.training.learner import HARD, Fitted, Learner, Smoothing
 from histogui.training.loop import Run
-from histogui.training.origin import origin_of
+from histogui.training.origin import Origin, origin_of
 from histogui.training.splits import Fold, Plan
 
 _MIN_EXAMPLES = 4
 _MIN_REJECTED = 5
+_BACKBONE_RATE = 0.3
 _UNFAMILIAR_QUANTILE, _UNFAMILIAR_MARGIN = 0.95, 1.5
 
 
@@ -45,10 +47,10 @@ def train_classifier(
             "label more before training."
         )
     origin = origin_of(recipe, parent, task, keys)
-    view = input_view(task, origin.preprocessing)
-    learner = Learner(
-        data, read_pictures(data.examples.items, task, view, report), origin.fresh, run
-    )
+    if recipe.backbone_rate is None:
+        rate = 0 if origin.architecture.measurements else _BACKBONE_RATE
+        run = replace(run, recipe=recipe.model_copy(update={"backbone_rate": rate}))
+    learner = Learner(data, feed_of(data, origin, run, report), origin.fresh, run)
 
     candidates = _candidates(learner, plan)
     stop_early = recipe.early_stopping and data.can_measure(plan.folds[0].held_out)
@@ -88,6 +90,17 @@ def train_classifier(
         splits.cuts_groups(data.examples.items, plan.pool, rows),
     )
     return assess(card, data, held_out, test, recipe.calibration), final
+
+
+def feed_of(data: Labelled, origin: Origin, run: Run, report: Report) -> Feed:
+    task = data.examples.task
+    pictures = read_pictures(
+        data.examples.items, task, input_view(task, origin.preprocessing), report
+    )
+    shared = pictures, task.unit == "nucleus", run.device
+    if run.recipe.backbone_rate:
+        return Feed(*shared)
+    return FrozenFeed(*shared, origin.fresh(), run.recipe, report)
 
 
 def _rejects(examples: Examples, parent: Model | None) -> bool:

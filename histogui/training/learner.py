@@ -7,13 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from histogui.domain.arrays import Floats, Ints, Pixels
-from histogui.networks import classifier
+from histogui.domain.arrays import Floats, Ints
 from histogui.networks.classifier import ClassifierNetwork
 from histogui.networks.spa import spa_logit
 from histogui.stats import smoothing
 from histogui.stats.calibration import probabilities
-from histogui.training import augment, losses
+from histogui.training import losses
+from histogui.training.feed import Batch, Feed
 from histogui.training.figures import auc_and_ece
 from histogui.training.labelled import Labelled, majority
 from histogui.training.loop import Course, Run, fit
@@ -46,12 +46,10 @@ class Fitted:
 
 class Learner:
     def __init__(
-        self, data: Labelled, pictures: Pixels, fresh: Callable[[], ClassifierNetwork], run: Run
+        self, data: Labelled, feed: Feed, fresh: Callable[[], ClassifierNetwork], run: Run
     ) -> None:
-        self.data, self.pictures, self.run = data, pictures, run
+        self.data, self.feed, self.run = data, feed, run
         self._fresh = fresh
-        self._on_white = data.examples.task.unit == "nucleus"
-        self._cached = run.device.pictures(pictures)
 
     def needs_first_model(self, chosen: Smoothing) -> bool:
         if chosen.method is None:
@@ -75,7 +73,7 @@ class Learner:
         torch.manual_seed(self.run.recipe.seed)
         network = self._fresh()
         recipe = self.run.recipe
-        network.backbone.requires_grad_(recipe.backbone_rate > 0)
+        network.backbone.requires_grad_(bool(recipe.backbone_rate))
         if self.run.device.name == "cpu" and recipe.pretrained:
             _freeze_depthwise(network)
         course = Course(
@@ -85,17 +83,17 @@ class Learner:
             validate=(lambda: self.judge(network, fold.held_out)) if len(fold.held_out) else None,
             stop_early=stop_early,
             last_epoch=last_epoch,
-            rate_factors={"backbone": recipe.backbone_rate},
+            rate_factors={"backbone": recipe.backbone_rate or 0},
         )
         return Fitted(network, fit(network, course, self.run))
 
     def logits(self, network: ClassifierNetwork, rows: Ints) -> Floats:
-        outputs, _ = classifier.run(network, self.run.device, self.pictures[rows])
+        outputs, _ = self.feed.look(network, rows)
         spa = self.run.recipe.loss.startswith("spa")
         return (spa_logit(outputs) if spa else outputs).cpu().numpy().astype(np.float64)
 
     def features(self, network: ClassifierNetwork, rows: Ints) -> Tensor:
-        return classifier.run(network, self.run.device, self.pictures[rows])[1]
+        return self.feed.look(network, rows)[1]
 
     def judge(self, network: ClassifierNetwork, rows: Ints) -> EpochScore:
         predicted = probabilities(self.logits(network, rows), self.data.multi_label)
@@ -143,16 +141,10 @@ class Learner:
                 order = torch.multinomial(weights, len(rows), replacement=True)
             else:
                 order = torch.randperm(len(rows), device=device.name)
-            for batch in order.tensor_split(max(len(rows) // batch_size, 1)):
-                x, y, mask = self._cached[indices[batch]] / 255, targets[batch], usable[batch]
-                if recipe.augmentation:
-                    x = augment.refocus(augment.move(x, self._on_white), 0.5)
-                    x = augment.restain(x, recipe.colour_jitter, self._on_white)
-                if recipe.cutmix:
-                    x, y, mask = augment.cutmix(x, y, mask, rare[batch], self._on_white)
-                with device.mixed_precision():
-                    outputs = network(x.contiguous(memory_format=torch.channels_last))
-                yield criterion(outputs, y, mask)
+            for own in order.tensor_split(max(len(rows) // batch_size, 1)):
+                batch = Batch(indices[own], targets[own], usable[own], rare[own])
+                outputs, batch = self.feed.step(network, batch, recipe)
+                yield criterion(outputs, batch.targets, batch.weights)
 
         return epoch
 

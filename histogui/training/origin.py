@@ -11,9 +11,10 @@ from histogui.domain.errors import HistoGUIError
 from histogui.domain.task import Task
 from histogui.networks.backbones import architecture_of
 from histogui.networks.classifier import ClassifierNetwork, load_classifier
+from histogui.networks.weights import stored_state
 from histogui.training.recipe import TIMM, Recipe
 
-_USUAL_INPUT_PX = 224
+_USUAL_INPUT_PX, _TILE_INPUT_PX = 224, 160
 
 
 @dataclass(frozen=True)
@@ -46,32 +47,41 @@ def _from_timm(source: str, recipe: Recipe, task: Task, outputs: int) -> Origin:
     network = ClassifierNetwork(
         architecture, preprocessing.input_px, outputs, weights, recipe.drop_path
     )
+    network.load_state_dict(stored_state(network))  # a frozen backbone is then as it will be saved
     return Origin(architecture, preprocessing, network)
 
 
 def _from_model(parent: Model, recipe: Recipe, task: Task, keys: tuple[str, ...]) -> Origin:
     earlier, card = load_classifier(parent), parent.card
     assert card.preprocessing is not None
-    same_pictures = (card.task.unit, card.task.size_px) == (task.unit, task.size_px)
+    same_unit = card.task.unit == task.unit
+    architecture, earlier_px = card.architecture, card.preprocessing.input_px
+    if not same_unit:  # then only the backbone is of use
+        architecture = architecture.model_copy(update={"measurements": recipe.measurements})
+        earlier_px = _TILE_INPUT_PX
+    same_pictures = same_unit and card.task.size_px == task.size_px
     view_px = recipe.view_px or (card.preprocessing.view_px if same_pictures else task.size_px)
-    preprocessing = Preprocessing(
-        view_px=view_px, input_px=recipe.input_px or min(view_px, card.preprocessing.input_px)
-    )
-    network = ClassifierNetwork(
-        card.architecture, preprocessing.input_px, len(keys), drop_path=recipe.drop_path
-    )
-    # Each output that the parent had keeps its weights; a new one starts afresh.
-    before = [label.key for label in card.outputs]
-    shared = [key for key in keys if key in before]
-    state = earlier.state_dict()
-    for name, fresh in network.head.out.state_dict(prefix="head.out.").items():
-        fresh[[keys.index(key) for key in shared]] = state[name][[before.index(k) for k in shared]]
-        state[name] = fresh
+    input_px = recipe.input_px or min(view_px, earlier_px)
+    network = ClassifierNetwork(architecture, input_px, len(keys), drop_path=recipe.drop_path)
     try:
-        network.load_state_dict(state)
+        network.backbone.load_state_dict(earlier.backbone.state_dict())
     except RuntimeError as error:
         raise HistoGUIError(
             f"{card.name} takes pictures of {card.preprocessing.input_px} px only; "
             "train at that input size."
         ) from error
-    return Origin(card.architecture, preprocessing, network)
+    if same_unit:
+        _inherit_head(network, keys, earlier, [label.key for label in card.outputs])
+    return Origin(architecture, Preprocessing(view_px=view_px, input_px=input_px), network)
+
+
+def _inherit_head(
+    network: ClassifierNetwork, keys: tuple[str, ...], earlier: ClassifierNetwork, before: list[str]
+) -> None:
+    """Each output that the parent had keeps its weights; a new one starts afresh."""
+    shared = [key for key in keys if key in before]
+    state = earlier.head.state_dict()
+    for name, fresh in network.head.out.state_dict(prefix="out.").items():
+        fresh[[keys.index(key) for key in shared]] = state[name][[before.index(k) for k in shared]]
+        state[name] = fresh
+    network.head.load_state_dict(state)

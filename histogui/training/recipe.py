@@ -47,8 +47,12 @@ class Recipe(BaseModel):
     early_stopping: bool = Field(True, description="Keep the best epoch on validation data.")
     batch_size: int = Field(32, ge=2, description="Pictures per step.")
     learning_rate: PositiveFloat = Field(1e-3, description="AdamW's peak rate.")
-    backbone_rate: float = Field(
-        0.2, ge=0, le=1, description="The share of that rate that the backbone gets; 0 freezes it."
+    backbone_rate: float | None = Field(
+        None,
+        ge=0,
+        le=1,
+        description="The share of that rate that the backbone gets; 0 freezes it. "
+        "Default: 0 under a head with measurements, else 0.3.",
     )
     weight_decay: float = Field(0.05, ge=0, description="AdamW's weight decay.")
     drop_path: float = Field(0.0, ge=0, lt=1, description="Stochastic depth.")

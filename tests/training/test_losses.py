@@ -66,7 +66,7 @@ def test_augmentation_keeps_a_nucleus_its_size_and_the_canvas_white():
     torch.manual_seed(0)
     pictures = torch.ones(32, 3, 64, 64)
     pictures[:, :, 22:42, 22:42] = 0.3
-    changed = augment.restain(augment.move(pictures, on_white=True), 1.0, on_white=True)
+    changed = augment.restain(augment.turn(pictures), 1.0, on_white=True)
     assert changed[:, :, :8].min() > 0.999
     areas = (changed.mean(dim=1) < 0.7).sum(dim=(1, 2)) / 400
-    assert 0.85 < areas.min() < areas.max() < 1.15
+    assert (areas == 1).all()

@@ -3,7 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file
 
+from histogui.catalog.library import find_model
+from histogui.catalog.model import bundled_models
 from histogui.domain.errors import Cancelled, HistoGUIError
 from histogui.domain.task import NOT_TARGET
 from histogui.examples.example import Reading
@@ -78,6 +81,26 @@ def test_a_stopped_run_resumes_to_the_very_same_model(model, tiles, tmp_path):
     redone = [p.done for p in reports if isinstance(p, TrainingProgress) and p.done > 334]
     assert min(redone) >= 500
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
+
+
+def test_a_task_with_no_model_starts_from_a_bundled_backbone(tiles, tmp_path):
+    card = train(tiles, Recipe(epochs=2, folds=2, smoothing="none"), tmp_path / "model").card
+    assert card.parent in {model.card.version for model in bundled_models()}
+    assert card.figures.overall["macro_auc"] > 0.95
+
+
+@pytest.mark.parametrize("cutmix", [False, True])
+def test_a_frozen_backbone_stays_as_it_was_and_scores_as_it_will_predict(nuclei, tmp_path, cutmix):
+    items = tuple(
+        replace(e, split="test" if n % 6 < 4 else None) for n, e in enumerate(nuclei.items)
+    )
+    examples = replace(nuclei, items=items)
+    tuned = train(examples, Recipe(epochs=2, cutmix=cutmix), tmp_path / "model")
+    before, after = (load_file(model.weights) for model in (find_model("thyroid"), tuned))
+    assert all(before[name].equal(after[name]) for name in before if name.startswith("backbone"))
+    assert not before["head.out.weight"].equal(after["head.out.weight"])
+    (again,) = evaluate(examples, [tuned])
+    assert again.overall["ece"] == pytest.approx(tuned.card.figures.overall["ece"], abs=0.01)
 
 
 def test_a_model_is_never_overwritten(model, tiles):
