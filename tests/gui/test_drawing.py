@@ -7,6 +7,7 @@ from histogui.domain.drawing import Annotation, bounds
 from histogui.domain.errors import HistoGUIError
 from histogui.gui.drawing.panel import AnnotationList
 from histogui.gui.drawing.sheet import Sheet
+from histogui.gui.library.library import Library
 from histogui.gui.question import Question
 from histogui.gui.viewer.canvas import Viewer
 from histogui.project import annotations
@@ -123,3 +124,16 @@ def test_what_could_not_be_saved_is_not_shown_as_saved(bench, sheet, qtbot, monk
     assert saved(bench, qtbot) == listed(bench) == []
     assert bench.window.messages.text == "The disk is full."
     assert bench.actions["Analyse the rectangle"].isEnabled()
+
+
+def test_a_crowd_of_imported_annotations_is_drawn_and_one_can_be_picked(bench, sheet, qtbot):
+    crowd = [
+        sheet.sketch("point", [(100 + 60 * (n % 20), 100 + 60 * (n // 20))]) for n in range(200)
+    ]
+    crowd.append(sheet.sketch("rectangle", [(2000, 500), (2500, 900)]))
+    bench.part(Library).use(lambda project: [annotations.draw(project, mark) for mark in crowd])
+    qtbot.waitUntil(lambda: len(listed(bench)) == 201, timeout=20_000)
+    qtbot.waitUntil(lambda: colour_at(bench, 700, 1800)[0] == pytest.approx(PINK[0], abs=9))
+    assert colour_at(bench, 400, 400)[0] < 150
+    click(bench, qtbot, 2000, 700)
+    assert sheet.selected.value == crowd[-1]

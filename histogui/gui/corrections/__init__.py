@@ -60,8 +60,8 @@ def plug_in(bench: Workbench) -> None:
     viewer.add_widget(bar, Corner.TOP_LEFT)
     follow(lambda: bar.setVisible(wanted.value and possible.value), wanted, possible)
     viewer.tool.on_change(guide)
-    corrector.outcome.watch(lambda outcome: outcome and wanted.set(True))
-    wanted.watch(lambda open: open or viewer.put_down(*hints))
+    corrector.outcome.watch(lambda outcome: wanted.set(wanted.value or bool(outcome)))
+    wanted.watch(lambda shown: None if shown else viewer.put_down(*hints))
 
 
 def _add_tools(bench: Workbench, possible: Value[bool]) -> dict[Tool, str]:

@@ -11,8 +11,6 @@ from histogui.gui.state.observable import Value
 from histogui.gui.theme import icon
 from histogui.gui.widgets import column, label, row, styled
 
-_ICON_AND_PADDING_PX = 42
-
 
 class CorrectionBar(QFrame):
     def __init__(
@@ -35,8 +33,6 @@ def _button(command: QAction, caption: str, picture: str) -> QToolButton:
     command.setIcon(icon(picture))
     command.setIconText(caption)
     button = QToolButton()
-    button.ensurePolished()
     button.setDefaultAction(command)
     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    button.setMinimumWidth(button.fontMetrics().horizontalAdvance(caption) + _ICON_AND_PADDING_PX)
     return button

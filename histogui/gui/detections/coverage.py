@@ -21,7 +21,7 @@ _STRIPE_PX = 32
 class CoverageOverlay:
     def __init__(self, bench: Workbench) -> None:
         self._session = bench.session
-        self.layer = TileLayer(bench.background, bench.part(Viewer).update)
+        self.layer = TileLayer(bench.background, bench.part(Viewer).update_soon)
         self._session.results.watch(self._renew)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:

@@ -20,7 +20,7 @@ class NucleiOverlay:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
         self._session = session = bench.session
-        self.layer = TileLayer(bench.background, bench.part(Viewer).update)
+        self.layer = TileLayer(bench.background, bench.part(Viewer).update_soon)
         self.filled = Value(False)
         self.ends = Value[tuple[str, str] | None](None)
         """What the ends of the ramp stand for; None while there is one colour or none."""

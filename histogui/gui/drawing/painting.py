@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from histogui.domain.arrays import Outline
 from histogui.domain.drawing import Annotation
@@ -24,6 +24,8 @@ _MOST_IN_DETAIL = 150
 class AnnotationOverlay:
     def __init__(self, session: Session, sheet: Sheet) -> None:
         self._session, self._sheet = session, sheet
+        self._hairlines: dict[str, tuple[QPen, QPolygonF]] = {}
+        sheet.marks.on_change(self._hairlines.clear)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         sheet, session = self._sheet, self._session
@@ -33,19 +35,31 @@ class AnnotationOverlay:
             stroke(painter, corners(marked), camera, WHITE, 4)
         marks, drafts, selected = sheet.marks.value, sheet.drafts.value, sheet.selected.value
         visible = marks.within(camera.region.grown(_HANDLE_PX / camera.zoom))
-        crowded = len(visible) > _MOST_IN_DETAIL
-        for mark in [*(mark for mark in visible if mark.id not in drafts), *drafts.values()]:
-            own = QColor(*mark.colour) if mark.colour else _GREEN
-            if crowded and mark is not selected:
-                _paint_thinly(painter, mark, camera, own)
-                continue
+        visible = [mark for mark in visible if mark.id not in drafts]
+        if len(visible) > _MOST_IN_DETAIL:
+            self._paint_crowd(painter, camera, visible)
+            visible = [mark for mark in visible if mark is selected]
+        for mark in [*visible, *drafts.values()]:
             corrected, chosen = mark.id in marks.regions, mark == selected
             paint_annotation(
-                painter, mark, session, WHITE if chosen or corrected else own,
+                painter, mark, session, WHITE if chosen or corrected else _colour(mark),
                 dashed=mark.id in drafts, measured=chosen or mark.shape == "ruler", below=corrected,
             )  # fmt: skip
         if editable := sheet.editable.value:
             paint_handles(painter, handles_offered(editable, camera), camera)
+
+    def _paint_crowd(self, painter: QPainter, camera: Camera, marks: list[Annotation]) -> None:
+        """Qt draws hairlines many times faster, and an import can bring thousands."""
+        painter.save()
+        painter.translate(*camera.to_screen(0, 0))
+        painter.scale(camera.zoom, camera.zoom)
+        for mark in marks:
+            if mark.id not in self._hairlines:
+                self._hairlines[mark.id] = _hairline(mark)
+            pen, points = self._hairlines[mark.id]
+            painter.setPen(pen)
+            (painter.drawPoints if mark.shape == "point" else painter.drawPolyline)(points)
+        painter.restore()
 
 
 def handles_offered(annotation: Annotation, camera: Camera) -> Outline:
@@ -94,18 +108,15 @@ def paint_handles(painter: QPainter, points: Outline, camera: Camera) -> None:
         painter.drawRect(square)
 
 
-def _paint_thinly(
-    painter: QPainter, annotation: Annotation, camera: Camera, colour: QColor
-) -> None:
-    """Qt draws hairlines many times faster, and an import can bring thousands."""
-    corner = camera.region.x, camera.region.y
-    points = [QPointF(x, y) for x, y in ((annotation.outline - corner) * camera.zoom).tolist()]
-    painter.setPen(QPen(colour, 0))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    if len(points) == 1:
-        painter.drawEllipse(points[0], 2, 2)
-    else:
-        painter.drawPolyline(points + points[: annotation.has_area])
+def _colour(annotation: Annotation) -> QColor:
+    return QColor(*annotation.colour) if annotation.colour else _GREEN
+
+
+def _hairline(annotation: Annotation) -> tuple[QPen, QPolygonF]:
+    points = [QPointF(x, y) for x, y in annotation.outline.tolist()]
+    pen = QPen(_colour(annotation), 4 if len(points) == 1 else 1)
+    pen.setCosmetic(True)
+    return pen, QPolygonF(points + points[: annotation.has_area])
 
 
 def _caption(painter: QPainter, text: str, centre: QPointF) -> None:

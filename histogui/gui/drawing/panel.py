@@ -24,7 +24,9 @@ class AnnotationList(QFrame):
         self._session, self._sheet = bench.session, bench.part(Sheet)
         self._rows: dict[str, QTreeWidgetItem] = {}
         self._listed: dict[str, Annotation] = {}
-        self.list = rows = QTreeWidget(columnCount=2, rootIsDecorated=False, uniformRowHeights=True)
+        self.list = rows = QTreeWidget(columnCount=2)
+        rows.setRootIsDecorated(False)
+        rows.setUniformRowHeights(True)
         rows.setAccessibleName("Annotations")
         rows.setHeaderHidden(True)
         rows.setFocusPolicy(Qt.FocusPolicy.TabFocus)

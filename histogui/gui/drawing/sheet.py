@@ -30,7 +30,7 @@ class Sheet:
         self._following(self._rectangle).watch(self._mark)
         follow(self._offer_region, self.selected, self._session.marked)
         self._session.slide.on_change(self._begin)
-        self._session.current.watch(lambda item: item is None or self.select(None))
+        self._session.current.watch(self._yield_to)
         self.shown.on_change(self.let_go)
         self._library.state.watch(self._follow_project)
 
@@ -85,9 +85,14 @@ class Sheet:
             return
         self._library.use(
             lambda project: Marks.read(project, slide.info.fingerprint),
-            lambda marks: slide is self._session.slide.value and self._show(marks),
+            lambda marks: self._show(marks) if slide is self._session.slide.value else None,
             ended=ended,
         )
+
+    def _yield_to(self, item_id: int | None) -> None:
+        """One kind of thing is selected at a time, so that Delete is never in doubt."""
+        if item_id is not None:
+            self.select(None)
 
     def _begin(self) -> None:
         self.let_go()

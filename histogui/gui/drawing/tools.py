@@ -45,7 +45,7 @@ class Gesture(Tool):
     def _spans(self, sides: int) -> bool:
         """Whether the points reach further than a click, in so many of the two directions."""
         extents = np.ptp(self._points, axis=0) * self._session.camera.value.zoom
-        return np.count_nonzero(extents > CLICK_PX) >= sides
+        return int(np.count_nonzero(extents > CLICK_PX)) >= sides
 
 
 class Click(Gesture):

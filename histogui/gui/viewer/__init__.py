@@ -18,8 +18,9 @@ def plug_in(bench: Workbench) -> None:
     viewer.add_tool(viewer.hand, "Move", "M", "hand")
     viewer.add_widget(Notices(session), Corner.TOP_LEFT)
     viewer.add_widget(Minimap(bench), Corner.TOP_RIGHT)
-    viewer.add_widget(ScaleBar(session), Corner.BOTTOM_LEFT)
-    viewer.add_widget(ZoomBar(session), Corner.BOTTOM_RIGHT)
+    for bar, corner in ((ScaleBar, Corner.BOTTOM_LEFT), (ZoomBar, Corner.BOTTOM_RIGHT)):
+        viewer.add_widget(widget := bar(session), corner)
+        session.has_slide.watch(widget.setVisible)
     add_zoom_actions(bench, page.active)
     add_position(bench, viewer)
     page.active.on_change(viewer.setFocus)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum
 from typing import cast
 
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from histogui.gui.pictures import to_image
 from histogui.gui.review import ReviewPage
@@ -25,7 +25,7 @@ from histogui.gui.theme import colour
 from histogui.gui.viewer.hand import Hand
 from histogui.gui.viewer.layer import TileLayer
 from histogui.gui.viewer.parts import Overlay, Pointer, Tool
-from histogui.gui.widgets import column
+from histogui.gui.widgets import column, row
 from histogui.gui.workbench import Workbench
 
 _Align, _Key = Qt.AlignmentFlag, Qt.Key
@@ -37,6 +37,8 @@ _ARROWS = {
 }
 _DRAWING_KEYS = (_Key.Key_Return, _Key.Key_Enter, _Key.Key_Backspace, _Key.Key_Delete)
 _ZOOM_PER_NOTCH = 1.25
+_FRAME_MS = 20
+_SETTLING_MS = 120
 
 
 class Corner(Enum):
@@ -57,7 +59,9 @@ class Viewer(QWidget):
         self.hand = Hand(self._session, self.clicked)
         self.tool = Value[Tool](self.hand)
         self.pointer = Value[Pointer | None](None)
-        self.picture = TileLayer(bench.background, self.update, photograph=True)
+        self._due = QTimer(self, singleShot=True, interval=_FRAME_MS)
+        self._due.timeout.connect(self.update)
+        self.picture = TileLayer(bench.background, self.update_soon, photograph=True)
         self._tools: list[Tool] = []
         self._overlays: list[tuple[int, Overlay]] = []
         self._grip: QPointF | None = None
@@ -65,17 +69,21 @@ class Viewer(QWidget):
         self._fitted = self._session.camera.value
         self._corners = {corner: column(gap=6) for corner in Corner}
 
-        grid = QGridLayout(self)
-        grid.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
-        for index, (corner, stack) in enumerate(self._corners.items()):
-            grid.addLayout(stack, *divmod(index, 2), corner.value)
-        grid.setColumnStretch(0, 1)
+        stacks = list(self._corners.values())
+        for corner, stack in self._corners.items():
+            stack.setAlignment(corner.value)
+        top, bottom = row(stacks[0], None, stacks[1]), row(stacks[2], None, stacks[3])
+        layout = column(top, None, bottom, margin=9)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(layout)
         self.setMinimumSize(360, 200)
         self.setAccessibleName("Slide")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
-        self._session.camera.on_change(self.update)
+        self._moving = QTimer(self, singleShot=True, interval=_SETTLING_MS)
+        self._moving.timeout.connect(self.update)
+        self._session.camera.on_change(self._follow_camera)
         self._session.colour_managed.on_change(self._load)
         self._session.slide.on_change(self._begin)
         self.tool.on_change(self._abandon)
@@ -111,6 +119,11 @@ class Viewer(QWidget):
         place = 0 if corner.value & _Align.AlignBottom else -1
         self._corners[corner].insertWidget(place, widget, 0, corner.value)
 
+    def update_soon(self) -> None:
+        """For tiles, which arrive in bursts and can share the next frame."""
+        if not self._due.isActive():
+            self._due.start()
+
     def event(self, event: QEvent) -> bool:
         # A shape that is half drawn gets its keys before the window's shortcuts do.
         asked = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
@@ -120,11 +133,13 @@ class Viewer(QWidget):
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._due.stop()
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), colour("stage"))
             if slide := self._session.slide.value:
                 camera, hints = self._session.camera.value, QPainter.RenderHint
-                painter.setRenderHints(hints.SmoothPixmapTransform | hints.Antialiasing)
+                painter.setRenderHint(hints.Antialiasing)
+                painter.setRenderHint(hints.SmoothPixmapTransform, not self._moving.isActive())
                 self.picture.paint(painter, camera, slide.info.bounds)
                 for overlay in (*(overlay for _, overlay in self._overlays), self.tool.value):
                     painter.save()
@@ -202,6 +217,12 @@ class Viewer(QWidget):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._hold_space(False)
+
+    def _follow_camera(self) -> None:
+        # On a dense display, smoothing triples the cost of a layer and cannot be seen in motion.
+        if self.devicePixelRatio() > 1:
+            self._moving.start()
+        self.update()
 
     def _hold_space(self, held: bool) -> None:
         self._space_held = held
