@@ -7,7 +7,6 @@ from torch import nn
 
 from histogui.catalog.card import ModelCard
 from histogui.catalog.model import Model
-from histogui.domain.arrays import Floats, Ints
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.progress import Report
 from histogui.domain.task import NOT_TARGET
@@ -16,6 +15,7 @@ from histogui.examples.example import Examples
 from histogui.stats.smoothing import strengths
 from histogui.training import splits
 from histogui.training.assessment import HeldOut, assess
+from histogui.training.familiar import fit_reference
 from histogui.training.feed import Feed, FrozenFeed
 from histogui.training.labelled import Labelled, read_pictures, tabulate
 from histogui.training.learner import HARD, Fitted, Learner, Smoothing
@@ -26,7 +26,6 @@ from histogui.training.splits import Fold, Plan
 _MIN_EXAMPLES = 4
 _MIN_REJECTED = 5
 _BACKBONE_RATE = 0.3
-_UNFAMILIAR_QUANTILE, _UNFAMILIAR_MARGIN = 0.95, 1.5
 
 
 def train_classifier(
@@ -59,12 +58,15 @@ def train_classifier(
         learner.fit(_fold_name(plan, n), fold, chosen, last_epoch=first.epochs)
         for n, fold in enumerate(plan.folds[1:], start=1)
     ]
-    held_out, strangeness = _held_out(learner, plan, fits, stop_early or len(candidates) > 1)
-    final, trained_on = first.network, plan.folds[0].train
+    held_out = _held_out(learner, plan, fits, stop_early or len(candidates) > 1)
+    final = first.network
     if len(plan.folds) > 1:
-        trained_on, everything = plan.pool, Fold(plan.pool, plan.pool[:0])
+        everything = Fold(plan.pool, plan.pool[:0])
         final = learner.fit("All examples", everything, chosen, last_epoch=first.epochs).network
-    final.reference.fit(learner.features(final, trained_on))
+    unfamiliar_above = origin.unfamiliar_above
+    if data.can_measure(plan.pool):
+        _, features = learner.feed.look(final, plan.pool)
+        unfamiliar_above = fit_reference(final.reference, features, data.groups[plan.pool])
 
     outcome = {
         "smoothing_used": chosen.method,
@@ -78,7 +80,7 @@ def train_classifier(
             "link": "spa" if recipe.loss.startswith("spa") else "identity",
             "thresholds": dict.fromkeys(keys, 0.5) if task.multi_label else {},
             "not_validated": _inherited_doubts(parent, keys) if task.multi_label else (),
-            "unfamiliar_above": _unfamiliar_above(strangeness, data.groups[held_out.rows], parent),
+            "unfamiliar_above": unfamiliar_above,
             "settings": card.settings | outcome,
         }
     )
@@ -160,23 +162,16 @@ def _choose(
     return chosen, fits[chosen]
 
 
-def _held_out(
-    learner: Learner, plan: Plan, fits: list[Fitted], tuned: bool
-) -> tuple[HeldOut, Floats]:
-    """Every fold's logits and strangeness, on the examples that it left out."""
-    logits, strangeness = [], []
-    for fold, fitted in zip(plan.folds, fits, strict=True):
-        network = fitted.network
-        network.reference.fit(learner.features(network, fold.train))
-        features = learner.features(network, fold.held_out)
-        strangeness.append(network.reference.strangeness(features).cpu().numpy())
-        logits.append(learner.logits(network, fold.held_out))
+def _held_out(learner: Learner, plan: Plan, fits: list[Fitted], tuned: bool) -> HeldOut:
+    """Every fold's logits, on the examples that it left out."""
+    pairs = zip(fits, plan.folds, strict=True)
+    logits = [learner.logits(fitted.network, fold.held_out) for fitted, fold in pairs]
     folds = len(plan.folds)
     method = f"{folds} folds by group, pooled" if folds > 1 else "The validation examples"
     method += ", each part with calibration and thresholds from the others"
     if tuned:
         method += "; the smoothing or the epoch was chosen on some of these examples"
-    held_out = HeldOut(
+    return HeldOut(
         np.concatenate([fold.held_out for fold in plan.folds]),
         np.concatenate(logits),
         method,
@@ -185,15 +180,6 @@ def _held_out(
         ),
         np.repeat(np.arange(folds), [len(fold.held_out) for fold in plan.folds]),
     )
-    return held_out, np.concatenate(strangeness)
-
-
-def _unfamiliar_above(strangeness: Floats, groups: Ints, parent: Model | None) -> float | None:
-    """Some way beyond the strangest of the unseen groups of the right material."""
-    medians = [np.median(strangeness[groups == group]) for group in np.unique(groups)]
-    if len(medians) < 2:
-        return parent.card.unfamiliar_above if parent else None
-    return round(float(np.quantile(medians, _UNFAMILIAR_QUANTILE)) * _UNFAMILIAR_MARGIN, 3)
 
 
 def _inherited_doubts(parent: Model | None, keys: tuple[str, ...]) -> tuple[str, ...]:

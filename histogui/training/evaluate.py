@@ -1,26 +1,28 @@
 """Measuring finished models on examples that they have not seen."""
 
-import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
+import torch
 
-from histogui.catalog.card import Figures, group_hash
+from histogui.catalog.card import Figures, ModelCard, group_hash
 from histogui.catalog.model import WEIGHTS_FILE, Model, seal
-from histogui.domain.arrays import Floats, Ints
+from histogui.domain.arrays import Floats, Ints, Pixels
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.progress import Progress, Report, silent
 from histogui.examples.crop import network_view
 from histogui.examples.example import Examples
 from histogui.files import written_whole
-from histogui.networks.classifier import Classifier, calibrated
+from histogui.networks.classifier import Classifier, calibrated, run
 from histogui.networks.device import Device, choose_device
 from histogui.networks.segmenter import Segmenter
+from histogui.networks.weights import save_weights
 from histogui.training import splits
 from histogui.training.assessment import HeldOut, assess
+from histogui.training.familiar import fit_reference
 from histogui.training.figures import score
 from histogui.training.labelled import (
     MIN_CHECK_GROUPS,
@@ -83,7 +85,10 @@ def _figures(
 def recalibrate(
     examples: Examples, model: Model, out: Path, device: str | None = None, report: Report = silent
 ) -> Model:
-    """The same weights in the new folder `out`, measured and calibrated on these examples."""
+    """The same weights in the new folder `out`, measured and calibrated on these examples.
+
+    Their material becomes the familiar one, since the probabilities now hold for it.
+    """
     if out.exists():
         raise HistoGUIError(f"{out} already exists; give a new folder for the model.")
     card, items = model.card, examples.items
@@ -105,7 +110,15 @@ def recalibrate(
     checked = assess(card, data, held_out, test)
     assert checked.calibration is not None
     seen = tuple(sorted({group_hash(items[n].group) for n in rows}))
+    own = np.flatnonzero(~is_test)
+    features = torch.cat(
+        [
+            run(classifier.network, classifier.device, p)[1]
+            for p in _pictures(card, data, own, report)
+        ]
+    )
     update = {
+        "unfamiliar_above": fit_reference(classifier.network.reference, features, data.groups[own]),
         "name": out.name,
         "created": datetime.now(UTC).replace(microsecond=0),
         "parent": card.version,
@@ -113,14 +126,16 @@ def recalibrate(
     }
     with written_whole(out) as draft:
         draft.mkdir()
-        shutil.copyfile(model.weights, draft / WEIGHTS_FILE)
+        save_weights(classifier.network, draft / WEIGHTS_FILE)
         return Model(out, seal(checked.model_copy(update=update), draft))
 
 
 def _logits(classifier: Classifier, data: Labelled, rows: Ints, report: Report) -> Floats:
-    card, items = classifier.card, data.examples.items
-    logits = []
+    chunks = _pictures(classifier.card, data, rows, report)
+    return np.concatenate([classifier.logits(chunk)[0] for chunk in chunks]).astype(np.float64)
+
+
+def _pictures(card: ModelCard, data: Labelled, rows: Ints, report: Report) -> Iterator[Pixels]:
     for chunk in np.array_split(rows, len(rows) // _CHUNK + 1):
-        pictures = read_pictures([items[n] for n in chunk], card.task, network_view(card), report)
-        logits.append(classifier.logits(pictures)[0])
-    return np.concatenate(logits).astype(np.float64)
+        items = [data.examples.items[n] for n in chunk]
+        yield read_pictures(items, card.task, network_view(card), report)

@@ -92,9 +92,6 @@ class Learner:
         spa = self.run.recipe.loss.startswith("spa")
         return (spa_logit(outputs) if spa else outputs).cpu().numpy().astype(np.float64)
 
-    def features(self, network: ClassifierNetwork, rows: Ints) -> Tensor:
-        return self.feed.look(network, rows)[1]
-
     def judge(self, network: ClassifierNetwork, rows: Ints) -> EpochScore:
         predicted = probabilities(self.logits(network, rows), self.data.multi_label)
         truth = self.data.truth[rows]

@@ -1,7 +1,7 @@
 """Where a classifier's training starts: an earlier model, or a timm backbone."""
 
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 
@@ -22,6 +22,8 @@ class Origin:
     architecture: Architecture
     preprocessing: Preprocessing
     network: ClassifierNetwork
+    unfamiliar_above: float | None = None
+    """Goes with the reference in `network`, which holds until there are enough new examples."""
 
     def fresh(self) -> ClassifierNetwork:
         return deepcopy(self.network)
@@ -70,9 +72,13 @@ def _from_model(parent: Model, recipe: Recipe, task: Task, keys: tuple[str, ...]
             f"{card.name} takes pictures of {card.preprocessing.input_px} px only; "
             "train at that input size."
         ) from error
+    origin = Origin(architecture, Preprocessing(view_px=view_px, input_px=input_px), network)
     if same_unit:
         _inherit_head(network, keys, earlier, [label.key for label in card.outputs])
-    return Origin(architecture, Preprocessing(view_px=view_px, input_px=input_px), network)
+    if card.task.name != task.name:
+        return origin
+    network.reference.load_state_dict(earlier.reference.state_dict())
+    return replace(origin, unfamiliar_above=card.unfamiliar_above)
 
 
 def _inherit_head(

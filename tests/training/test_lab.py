@@ -1,4 +1,5 @@
 import pytest
+from safetensors.torch import load_file
 
 from histogui.catalog import library
 from histogui.catalog.comparison import last_comparison
@@ -73,7 +74,8 @@ def test_checking_takes_just_the_votes_that_the_inventory_asks_for(project, tmp_
     assert take_inventory(project.folder, THYROID, bundled.card).calibrating.items_needed == 0
     checked = carry_out(place(project, THYROID, None))
     assert checked.card.checked_locally
-    assert checked.weights.read_bytes() == bundled.weights.read_bytes()
+    before, after = load_file(bundled.weights), load_file(checked.weights)
+    assert all(before[name].equal(after[name]) for name in before if "reference" not in name)
     figures = last_comparison(bundled.card.version, checked.card.version).figures
     assert [each.material.items for each in figures.values()] == [13, 13]
     assert library.model_in_use("thyroid") == bundled

@@ -170,13 +170,31 @@ def test_recalibrating_keeps_the_weights_and_leaves_the_votes_fit_for_a_descenda
 ):
     local = replace(new_tiles, local=True)
     checked = recalibrate(local, model, tmp_path / "checked")
-    assert checked.weights.read_bytes() == model.weights.read_bytes()
+    before, after = load_file(model.weights), load_file(checked.weights)
+    assert all(before[name].equal(after[name]) for name in before if "reference" not in name)
     assert checked.card.checked_locally
     assert checked.card.version != model.card.version
     with pytest.raises(HistoGUIError, match="never scored"):
         evaluate(new_tiles, [checked])
     child = train(local, recipe(start=str(checked.folder), epochs=1), tmp_path / "child")
     assert child.card.checked_locally
+
+
+def test_another_stain_is_unfamiliar_until_the_model_is_checked_on_it(model, new_tiles, tmp_path):
+    items = tuple(replace(e, load=lambda e=e: e.load()[..., [1, 0, 2]]) for e in new_tiles.items)
+    green = replace(new_tiles, items=items)
+    assert set(predict(new_tiles, model).statuses) == {"ok"}
+    assert set(predict(green, model).statuses) == {"unfamiliar"}
+    checked = recalibrate(green, model, tmp_path / "checked")
+    assert set(predict(green, checked).statuses) == {"ok"}
+
+
+def test_a_few_votes_do_not_make_the_parents_material_unfamiliar(model, new_tiles, tmp_path):
+    few = replace(new_tiles, items=new_tiles.items[:8])
+    child = train(
+        few, recipe(start=str(model.folder), epochs=1, backbone_rate=0), tmp_path / "child"
+    )
+    assert set(predict(new_tiles, child).statuses) == {"ok"}
 
 
 def test_the_batch_is_halved_until_it_fits(tiles, tmp_path, monkeypatch):
