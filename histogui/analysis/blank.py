@@ -1,10 +1,9 @@
 """Telling empty areas from those worth a network's time."""
 
 import cv2
-import numpy as np
 
 from histogui.analysis.scan import Scan
-from histogui.domain.arrays import Bools, Pixels
+from histogui.domain.arrays import Pixels
 from histogui.domain.region import Region
 from histogui.results.area import Status
 from histogui.slides import UnreadableArea
@@ -36,10 +35,3 @@ def glance(scan: Scan, region: Region) -> Status | None:
         return blank_status(scan.read(region, GLANCE_MPP).pixels)
     except UnreadableArea:  # the fine level may be sound
         return None
-
-
-def stained(pixels: Pixels) -> Bools:
-    """Tissue is coloured and darker than glass, whatever the stain."""
-    red, green, blue = cv2.split(pixels)
-    lowest, highest = cv2.min(cv2.min(red, green), blue), cv2.max(cv2.max(red, green), blue)
-    return np.asarray((lowest < 220) & (highest - lowest > 15))

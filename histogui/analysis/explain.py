@@ -9,6 +9,7 @@ import numpy as np
 
 from histogui.analysis import loaded
 from histogui.analysis.scan import Scan, model_mpp, open_scan
+from histogui.analysis.windows import read_tiles
 from histogui.catalog.card import ModelCard
 from histogui.domain.arrays import Floats, Outline, Pixels
 from histogui.domain.corrections import arrays
@@ -38,7 +39,7 @@ def explain(request: Request, outline: Outline, keys: Sequence[str] | None = Non
     card = request.model.card
     classifier = loaded.classifier(request.model, request.device)
     outline = np.asarray(outline, np.float64)
-    scan = _kept_open(request)
+    scan = kept_open(request)
     region = _square(scan, crop_centre(outline), network_view(card))
     picture = _picture(scan, card, outline, region)
     keys = card.task.keys if keys is None else keys
@@ -51,7 +52,7 @@ def classify(request: Request, drawn: Sequence[Points]) -> None:
     """Add to the results file what the model says of the nuclei in `Results.awaiting`."""
     if not drawn:
         return
-    card, scan = request.model.card, _kept_open(request)
+    card, scan = request.model.card, kept_open(request)
     classifier, view = loaded.classifier(request.model, request.device), network_view(card)
     for start in range(0, len(drawn), _BATCH):
         batch = drawn[start : start + _BATCH]
@@ -64,7 +65,7 @@ def classify(request: Request, drawn: Sequence[Points]) -> None:
             store.add_opinions(batch, np.column_stack([said.strangeness, said.probabilities]))
 
 
-def _kept_open(request: Request) -> Scan:
+def kept_open(request: Request) -> Scan:
     """A reader asks about one slide many times, and opening it can take longer than the heatmap."""
     key = request.slide, request.key
     if key not in _last_scan:
@@ -77,10 +78,8 @@ def _kept_open(request: Request) -> Scan:
 def _picture(scan: Scan, card: ModelCard, outline: Outline, region: Region) -> Pixels:
     view = network_view(card)
     if card.task.unit == "tile":
-        tile = example_view(card.task)
-        square = _square(scan, crop_centre(outline), tile)
-        seen = square.intersection(scan.slide.info.bounds) or square
-        return frame(scan.read(seen, tile.mpp).pixels, tile.mpp, view)
+        (tile,) = read_tiles(scan, card.task, crop_centre(outline)[None])
+        return frame(tile, example_view(card.task).mpp, view)
     sharp = scan.read_sharp(scan.surroundings(region, _SHARPENING_MARGIN_UM), view.mpp)
     return np.asarray(cut_nuclei(sharp.pixels, sharp.mpp, [sharp.from_slide(outline)], view)[0])
 

@@ -68,7 +68,7 @@ def open_examiner(request: Request) -> Iterator[Examiner]:
     model_mpp(model)
     with open_scan(request) as scan:
         if model.card.task.unit == "tile":
-            yield TileExaminer(scan, loaded.classifier(model, device))
+            yield TileExaminer.of(scan, request)
         else:
             assert outliner is not None, "a model of nuclei needs a segmenter"
             classifier = None if outliner is model else loaded.classifier(model, device)

@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from histogui.catalog.model import Model
-from histogui.domain.arrays import Floats, Pixels
+from histogui.domain.arrays import Floats, Outline, Pixels
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.region import Region
+from histogui.domain.task import Task
 from histogui.examples.crop import resample
+from histogui.project.patches import Patch, plan_patch
 from histogui.results.request import Request
 from histogui.slides import Scale, Slide, SlideInfo, analysis_scale, open_slide
 
@@ -77,12 +79,25 @@ def open_scan(request: Request) -> Iterator[Scan]:
 
 
 def request_for(
-    info: SlideInfo, model: Model, segmenter: Model | None, mpp: float | None = None
+    info: SlideInfo,
+    model: Model,
+    segmenter: Model | None,
+    mpp: float | None = None,
+    screener: Model | None = None,
 ) -> Request:
     """For the whole slide, at `mpp` or else its own scale. Raises as `analysis_scale` does."""
     first_to_look = segmenter if segmenter and model.card.task.unit == "nucleus" else model
     scale = _scale(info, mpp, first_to_look)
-    return Request(info.path, info.fingerprint, scale.mpp, model, segmenter)
+    return Request(info.path, info.fingerprint, scale.mpp, model, segmenter, screener=screener)
+
+
+def read_patch(slide: Slide, task: Task, outline: Outline, mpp: float) -> Patch:
+    """The pixels to keep with a vote. A tile's end where the slide does, as in analysis."""
+    plan = plan_patch(task, outline, mpp)
+    region = plan.region
+    if task.unit == "tile":
+        region = region.intersection(slide.info.bounds) or region
+    return Patch.of(region, slide.read(region, plan.downsample))
 
 
 def model_mpp(model: Model) -> float:

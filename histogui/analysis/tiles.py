@@ -1,21 +1,26 @@
 """The tiles of one area that lie on tissue, classified from one reading of its pixels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
-from histogui.analysis.blank import empty_status, stained
+from histogui.analysis import loaded
+from histogui.analysis.blank import empty_status
 from histogui.analysis.scan import Scan
-from histogui.domain.arrays import Bools
+from histogui.analysis.windows import read_tiles
+from histogui.domain.arrays import Floats, Outline, Pixels
 from histogui.domain.geometry import corners, measure
 from histogui.domain.region import Region
 from histogui.examples.crop import View, example_view, frame, network_view
-from histogui.networks.classifier import Classifier
+from histogui.examples.tissue import MIN_TISSUE, tissue_share
+from histogui.networks.classifier import Classifier, Prediction
 from histogui.results.area import Area, Examined, Status, tabulate
 from histogui.results.grid import Grid
+from histogui.results.request import Request
 
 _TILES_ACROSS = 8
-_MIN_TISSUE = 0.3
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,13 @@ class TileExaminer:
 
     scan: Scan
     classifier: Classifier
+    screener: Classifier | None
+    """It sees its own tile, at its own scale, about the same centre."""
+
+    @staticmethod
+    def of(scan: Scan, request: Request) -> "TileExaminer":
+        screener = loaded.classifier(request.screener, request.device) if request.screener else None
+        return TileExaminer(scan, loaded.classifier(request.model, request.device), screener)
 
     @property
     def tile(self) -> View:
@@ -53,24 +65,26 @@ class TileExaminer:
             (ys[-1] - ys[0] + tile_height) * down,
         )
         picture = self.scan.read(region, mpp)
-        tissue = stained(picture.pixels)
-        windows = [
-            (slice(y - ys[0], y - ys[0] + tile_height), slice(x - xs[0], x - xs[0] + tile_width))
-            for y in ys
-            for x in xs
-        ]
-        windows = [window for window in windows if _centred_on_tissue(tissue[window])]
-        if not windows:
+        tiles, rings = [], []
+        for top, left in product((y - ys[0] for y in ys), (x - xs[0] for x in xs)):
+            tile = picture.pixels[top : top + tile_height, left : left + tile_width]
+            if tissue_share(tile) >= MIN_TISSUE:
+                tiles.append(tile)
+                rings.append(picture.to_slide(corners(Region(left, top, tile_width, tile_height))))
+        if not tiles:
             return Area.empty(number, empty_status(picture.pixels)), []
+        return Area(number, Status.EXAMINED, self.classify(tiles, rings)), rings
 
-        view = network_view(self.classifier.card)
-        tiles = np.stack([frame(picture.pixels[window], mpp, view) for window in windows])
-        prediction = self.classifier.predict(tiles)
-        rings = [corners(Region(x.start, y.start, tile_width, tile_height)) for y, x in windows]
-        shapes = measure(rings, mpp)
-        shapes = replace(shapes, centres=picture.to_slide(shapes.centres))
-        table = tabulate(shapes, prediction.strangeness, prediction.probabilities)
-        return Area(number, Status.EXAMINED, table), [picture.to_slide(ring) for ring in rings]
+    def classify(self, tiles: Sequence[Pixels], rings: Sequence[Outline]) -> Floats:
+        """An area's table, from tiles at the task's scale and their outlines on the slide."""
+        grid, centres = self.grid, np.mean(rings, axis=1)
+        shapes = replace(measure([grid.to_um(ring) for ring in rings], 1), centres=centres)
+        said = _predict(self.classifier, tiles)
+        table = tabulate(shapes, said.strangeness, said.probabilities)
+        if self.screener is None:
+            return table
+        said = _predict(self.screener, read_tiles(self.scan, self.screener.card.task, centres))
+        return np.column_stack([table, said.strangeness, said.probabilities]).astype(np.float32)
 
     def _starts(self, first: int, end: int, length: int) -> list[int]:
         """Along one axis, where the tiles start that are centred from `first` to before `end`.
@@ -82,8 +96,6 @@ class TileExaminer:
         return [start for start in starts if first <= start + size // 2 < end]
 
 
-def _centred_on_tissue(tissue: Bools) -> bool:
-    """Only a tile's middle counts, so that fragments a tile apart are not joined."""
-    top, left = (length // 4 for length in tissue.shape)
-    middle = tissue[top : tissue.shape[0] - top, left : tissue.shape[1] - left]
-    return bool(middle.mean() >= _MIN_TISSUE)
+def _predict(classifier: Classifier, tiles: Sequence[Pixels]) -> Prediction:
+    mpp, view = example_view(classifier.card.task).mpp, network_view(classifier.card)
+    return classifier.predict(np.stack([frame(tile, mpp, view) for tile in tiles]))

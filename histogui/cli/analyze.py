@@ -8,12 +8,13 @@ from typing import Annotated, cast
 
 import typer
 
-from histogui.catalog.library import find_model
+from histogui.catalog.library import find_model, model_in_use
 from histogui.catalog.model import Model
 from histogui.cli.console import progress_bar, say
 from histogui.domain.errors import HistoGUIError, sentence
 from histogui.domain.progress import Report
 from histogui.domain.region import Region
+from histogui.domain.screening import SCREENS
 from histogui.jobs.job import Job
 from histogui.jobs.worker import Worker
 from histogui.slides import find_slides, open_slide
@@ -27,6 +28,7 @@ class Settings:
     mpp: float | None = None
     region: Region | None = None
     device: str | None = None
+    screener: Model | None = None
 
 
 def command(
@@ -42,7 +44,9 @@ def command(
     chosen = find_model(model)
     task = chosen.card.task
     outliner = find_model(segmenter) if task.unit == "nucleus" and task.kind != "outlines" else None
-    settings = Settings(chosen, outliner, out, mpp, _region(region) if region else None, device)
+    screener = model_in_use(SCREENS[task.name].task) if task.name in SCREENS else None
+    part = _region(region) if region else None
+    settings = Settings(chosen, outliner, out, mpp, part, device, screener)
     out.mkdir(parents=True, exist_ok=True)
     paths, stems = find_slides(slides), list[str]()
     worker = Worker()  # a decoder that crashes then costs one slide and not the batch
@@ -73,11 +77,13 @@ def analyse_to_folder(
     from histogui.exchange.machine import export_results
     from histogui.exchange.out_folder import free_stem, is_finished
     from histogui.results.reader import read_results
+    from histogui.results.screening import screener_among
     from histogui.results.summary import in_words
 
     with open_slide(path) as slide:
         info = slide.info
-    request = request_for(info, settings.model, settings.segmenter, settings.mpp)
+    screener = screener_among([settings.screener], settings.model.card.task)
+    request = request_for(info, settings.model, settings.segmenter, settings.mpp, screener)
     request = replace(request, region=settings.region, device=settings.device)
     stem = free_stem(settings.out, request, taken)
     where = f"{settings.out / stem}.geojson, .csv and .json"

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from histogui.domain.task import NOT_TARGET, NUCLEI, Task
 from histogui.domain.vote import CLASS, PRESENT, Answers, Item, questions
 from histogui.examples.crop import cut_nuclei, example_view, frame
 from histogui.examples.example import Example, Examples, Reading
+from histogui.examples.tissue import MIN_TISSUE, tissue_share
 from histogui.project.annotations import outlines_in
 from histogui.project.ballots import ballots, voted_tasks
 from histogui.project.identity import reader_names
@@ -80,8 +81,9 @@ def _voted(project: Project, task: Task) -> Iterator[Example]:
         if task.unit == "nucleus":
             yield replace(labelled, load=partial(_nucleus, project.folder, item, mpp, task))
             continue
-        for number, tile in enumerate(_tiles(item.outline, example_view(task).side_um / mpp)):
-            load = partial(_tile, project.folder, item, tile, task)
+        tiles = _tiles(item.outline, example_view(task).side_um / mpp)
+        loads = [partial(_tile, project.folder, item, tile, task) for tile in tiles]
+        for number, load in enumerate(_on_tissue(loads)):
             yield replace(labelled, name=f"{item.id}:{number}", load=load)
 
 
@@ -116,9 +118,22 @@ def _tiles(outline: Points, side: float) -> list[Region]:
     return [tile for tile, area in zip(grid, inside, strict=True) if area >= enough]
 
 
+def _on_tissue(loads: list[partial[Pixels]]) -> list[partial[Pixels]]:
+    """The glass around a polyp is not of its class. The tile with the most tissue always stays."""
+    if len(loads) == 1:
+        return loads
+    shares = [tissue_share(load()) for load in loads]
+    enough = min(MIN_TISSUE, max(shares))
+    return [load for load, share in zip(loads, shares, strict=True) if share >= enough]
+
+
 def _picture(folder: Path, key: str) -> Pixels:
     with Project.read(folder) as project:
         return load_picture(project, key)
+
+
+_shared_picture = lru_cache(maxsize=2)(_picture)
+"""A region's many tiles are cut from one decoding."""
 
 
 def _in_patch(outline: Outline, patch: Region, pixels: Pixels) -> Outline:
@@ -135,11 +150,13 @@ def _nucleus(folder: Path, item: Item, mpp: float, task: Task) -> Pixels:
 
 
 def _tile(folder: Path, item: Item, tile: Region, task: Task) -> Pixels:
-    pixels = _picture(folder, item.picture)
-    ends = _in_patch(np.array([(tile.x, tile.y), (tile.right, tile.bottom)]), item.patch, pixels)
-    (left, top), (right, bottom) = ends.round().astype(int).clip(0)
-    view = example_view(task)
-    return frame(pixels[top:bottom, left:right], view.side_um / (right - left), view)
+    pixels, view = _shared_picture(folder, item.picture), example_view(task)
+    # It is `view.size_px`, unless the slide's scale or the task's has been changed since the vote.
+    span = round(tile.width * max(pixels.shape[:2]) / max(item.patch.width, item.patch.height))
+    corner = np.subtract((tile.x, tile.y), (item.patch.x, item.patch.y)) * span / tile.width
+    room = np.maximum(np.subtract(pixels.shape[1::-1], span), 0)
+    left, top = corner.round().astype(int).clip(0, room)
+    return frame(pixels[top : top + span, left : left + span], view.side_um / span, view)
 
 
 def _regions(project: Project) -> Iterator[Example]:

@@ -15,6 +15,7 @@ from histogui.domain.geometry import polygons
 from histogui.domain.progress import Progress, Report, silent
 from histogui.exchange.csv_writer import write_csv
 from histogui.exchange.geojson_writer import Feature, write_geojson
+from histogui.results.colours import COLOURS, GREY, colour_of
 from histogui.results.fragments import INDETERMINATE
 from histogui.results.ranking import MEASUREMENTS, measurement
 from histogui.results.reader import Results
@@ -23,18 +24,6 @@ from histogui.results.summary import summarise
 
 SUMMARY_FORMAT = 1
 _BATCH = 5000
-
-# Okabe and Ito's colours, which readers with any common colour blindness tell apart.
-_COLOURS = (
-    (0, 158, 115),
-    (86, 180, 233),
-    (240, 228, 66),
-    (230, 159, 0),
-    (204, 121, 167),
-    (213, 94, 0),
-    (0, 114, 178),
-)
-_GREY = (128, 128, 128)
 
 
 def export_paths(folder: Path, stem: str) -> tuple[Path, Path, Path]:
@@ -62,7 +51,7 @@ def export_results(
 
 def provenance(request: Request) -> dict[str, object]:
     """The part of the summary that says what was asked, and of which models."""
-    card, outliner = request.model.card, request.outliner
+    card, outliner, screener = request.model.card, request.outliner, request.screener
     return {
         "format": SUMMARY_FORMAT,
         "histogui": __version__,
@@ -75,6 +64,8 @@ def provenance(request: Request) -> dict[str, object]:
         "model_version": card.version,
         "segmenter": outliner.card.name if outliner else None,
         "segmenter_version": outliner.card.version if outliner else None,
+        "screener": screener.card.name if screener else None,
+        "screener_version": screener.card.version if screener else None,
         "unit": card.task.unit,
         "thresholds": card.thresholds,
         "not_validated": list(card.not_validated),
@@ -106,6 +97,9 @@ def _columns(results: Results, rows: Ints) -> dict[str, list[object]]:
         called, keys = results.calls[rows], np.array(results.card.task.keys)
         classes = np.where(called.any(axis=1), keys[called.argmax(axis=1)], INDETERMINATE)
         columns["call"] = np.where(np.array(columns["status"], str) == "ok", classes, "").tolist()
+    if results.request.screener:
+        reasons = map(results.exclusion, rows.tolist())
+        columns["ruled_out_as"] = [reason.key if reason else "" for reason in reasons]
     return columns
 
 
@@ -159,12 +153,12 @@ def _features(results: Results, report: Report) -> Iterator[Feature]:
 def _classification(results: Results, status: str, called: list[str]) -> dict[str, object]:
     task = results.card.task
     if status != "ok":
-        return {"name": status, "color": _GREY}
+        return {"name": status, "color": GREY}
     if task.kind != "single-label":
-        return {"name": task.unit.capitalize(), "color": _COLOURS[0]}
+        return {"name": task.unit.capitalize(), "color": COLOURS[0]}
     if not called:
-        return {"name": INDETERMINATE, "color": _GREY}
-    return {"name": called[0], "color": _COLOURS[task.keys.index(called[0]) % len(_COLOURS)]}
+        return {"name": INDETERMINATE, "color": GREY}
+    return {"name": called[0], "color": colour_of(task, called[0])}
 
 
 def _batches(results: Results, stage: str, report: Report) -> Iterator[Ints]:

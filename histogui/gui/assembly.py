@@ -24,6 +24,7 @@ THE_REST = (
     "gallery",
     "inspector",
     "voting",
+    "tiles",
     "agreement",
     "training",
     "models",

@@ -23,6 +23,7 @@ from histogui.gui.widgets import (
 from histogui.gui.workbench import Workbench
 from histogui.results.area import Status
 from histogui.results.pooling import pooled
+from histogui.results.screening import exclusions
 from histogui.results.summary import Summary, Tally, summarise
 
 _UNFAMILIAR = "unlike the material that this model learnt from, so it makes no call there."
@@ -38,22 +39,22 @@ class SummaryPanel(QFrame):
         self._session, self._background = bench.session, bench.background
         self.summary = Value[Summary | None](None)
         """Of the slide in view, or of all the photographs of its case."""
-        self._of_slide = Value[Summary | None](None)
+        self.of_slide = Value[Summary | None](None)
         self._counts = column(gap=12)
         self._sections = column(label("SUMMARY", "heading"), self._counts, None, margin=(14, 12))
         styled(self, "panel").setLayout(column(scrolling(frame(self._sections))))
         self.setMinimumWidth(200)
         follow(self._count, self._session.results, self._session.album)
         follow(self._show, self.summary, self._session.model_shown, self._session.album)
-        follow(self._warn, self._of_slide, self._session.model_shown)
+        follow(self._warn, self.of_slide, self._session.model_shown)
 
-    def add_section(self, section: QWidget) -> None:
-        self._sections.insertWidget(self._sections.count() - 1, section)
+    def add_section(self, section: QWidget, *, first: bool = False) -> None:
+        self._sections.insertWidget(1 if first else self._sections.count() - 1, section)
 
     def _count(self) -> None:
         results, album = self._session.results.value, self._session.album.value
         if results is None:
-            self._of_slide.set(None)
+            self.of_slide.set(None)
         if not any(self._session.spanned.value):
             self.summary.set(None)
 
@@ -63,13 +64,13 @@ class SummaryPanel(QFrame):
             return of_slide, pooled(parts) if parts else None if album else of_slide
 
         def show(summaries: tuple[Summary | None, Summary | None]) -> None:
-            self._of_slide.set(summaries[0])
+            self.of_slide.set(summaries[0])
             self.summary.set(summaries[1])
 
         self._background.read(count, show, topic=self)
 
     def _warn(self) -> None:
-        summary, shown = self._of_slide.value, self._session.model_shown.value
+        summary, shown = self.of_slide.value, self._session.model_shown.value
         self._session.notify("unfamiliar", _unfamiliar(summary) if summary and shown else None)
 
     def _show(self) -> None:
@@ -92,9 +93,10 @@ def _photographs(album: Album) -> QWidget:
 
 
 def _unfamiliar(summary: Summary) -> Notice | None:
-    if summary.assessed == summary.count:
+    familiar = summary.assessed + sum(summary.ruled_out.values())
+    if familiar == summary.count:
         return None
-    return Notice(f"{'Part of this slide' if summary.assessed else 'This slide'} is {_UNFAMILIAR}")
+    return Notice(f"{'Part of this slide' if familiar else 'This slide'} is {_UNFAMILIAR}")
 
 
 def _sections(summary: Summary, card: ModelCard, model_shown: bool) -> list[QWidget]:
@@ -115,6 +117,10 @@ def _sections(summary: Summary, card: ModelCard, model_shown: bool) -> list[QWid
     sections.append(_table(_areas(summary)))
     tallies = {"IN GROUPS": nuclei.grouped, "LOOSE": nuclei.loose} if nuclei else {"TILES": summary}
     sections += [_calls(title, tally, card) for title, tally in tallies.items() if tally.calls]
+    if summary.ruled_out:
+        reasons = (each for each in exclusions(card.task) if each.key in summary.ruled_out)
+        lines = [(each.title, f"{summary.ruled_out[each.key]:,}") for each in reasons]
+        sections.append(frame(column(label("RULED OUT", "heading"), _table(lines), gap=5)))
     if summary.calls and card.not_validated:
         titles = ", ".join(x.title for x in card.task.labels if x.key in card.not_validated)
         sections.append(label(f"Not validated, so not counted: {titles}.", "small", wrap=True))

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSlider,
     QWidget,
 )
 
@@ -84,6 +85,15 @@ def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushBut
     made = styled(QPushButton(caption(text)), role)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that Space still pans after a click
     made.clicked.connect(lambda: clicked())
+    return made
+
+
+def slider(name: str, percent: Value[int]) -> QSlider:
+    made = QSlider(Qt.Orientation.Horizontal, maximum=100, singleStep=10)
+    made.setAccessibleName(name)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    percent.watch(made.setValue)
+    made.valueChanged.connect(percent.set)
     return made
 
 

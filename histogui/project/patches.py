@@ -41,13 +41,18 @@ def plan_patch(task: Task, outline: ArrayLike, mpp: float) -> PatchPlan:
         tile = task.size_px * task_mpp / mpp
         width, height = max(box.width, tile), max(box.height, tile)
         x, y = box.centre
-        box = Region(x - width / 2, y - height / 2, width, height).grown(tile * _TILE_SURROUNDINGS)
-    downsample = max(task_mpp / mpp, 1.0)
+        margin = round(task.size_px * _TILE_SURROUNDINGS) * task_mpp / mpp
+        box = Region(x - width / 2, y - height / 2, width, height).grown(margin)
+    # Tiles are read just as analysis reads them: at the task's scale, in step with its pixels.
+    tiled = task.unit == "tile" and task.kind != "outlines"
+    downsample = task_mpp / mpp if tiled else max(task_mpp / mpp, 1.0)
     if max(box.width, box.height) / downsample > MAX_SIDE_PX:
         raise HistoGUIError(
             f"That region is more than {MAX_SIDE_PX * downsample * mpp / 1000:.1f} mm across, "
             "too large to keep with its pixels; draw several smaller ones."
         )
+    if tiled:
+        return PatchPlan(box, downsample)
     x, y = math.floor(box.x), math.floor(box.y)
     return PatchPlan(Region(x, y, math.ceil(box.right) - x, math.ceil(box.bottom) - y), downsample)
 

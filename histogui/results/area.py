@@ -14,7 +14,8 @@ SEAM_UM = 3.0
 seam may each put it in the other's area. Reading drops the doubles."""
 
 STRANGENESS = 6
-"""In an area's table the shape comes before this column, and the probabilities after it."""
+"""In an area's table the shape comes before this column, and the probabilities after it.
+A screening model's strangeness and probabilities follow those."""
 
 
 class Status(StrEnum):

@@ -1,16 +1,20 @@
 """Each piece of tissue, told by its strongest regions: an average would hide a small focus."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
+from histogui.catalog.card import ModelCard
 from histogui.domain.arrays import Ints
 from histogui.domain.region import Region
 from histogui.results.area import Status
-from histogui.results.ranking import weights
+from histogui.results.ranking import scores, values, weights
 from histogui.results.reader import Results, tile_stride
+from histogui.results.screening import RULED_OUT, exclusions
 
 INDETERMINATE = "indeterminate"
+NONE_CALLED = "none"
 MAX_REGIONS = 5
 
 
@@ -32,7 +36,8 @@ class Fragment:
     number: int
     bounds: Region
     leading: str
-    """The key of its strongest region's label, else "indeterminate" or "unfamiliar"."""
+    """The key of its strongest region's label; else "indeterminate", "unfamiliar", "ruled-out"
+    or, where labels are features that may all be absent, "none"."""
     strongest: tuple[StrongRegion, ...]
     """The weightiest label first; no two overlap."""
     tiles: int
@@ -40,6 +45,8 @@ class Fragment:
     unfamiliar: int
     calls: dict[str, int]
     """How many tiles have each label that is called at all."""
+    ruled_out: dict[str, int]
+    """Likewise, by the key of the reason."""
 
 
 def fragments(results: Results) -> tuple[Fragment, ...]:
@@ -49,29 +56,67 @@ def fragments(results: Results) -> tuple[Fragment, ...]:
     return tuple(_fragment(results, part) for part in np.split(rows, breaks) if len(part))
 
 
+def gravest_first(found: Iterable[Fragment], card: ModelCard) -> tuple[Fragment, ...]:
+    """Notable classes by weight, then what is in doubt, then the rest; within each by size."""
+    weight = dict(zip(card.task.keys, weights(card).tolist(), strict=True))
+    grave = [reason.key for reason in exclusions(card.task) if reason.grave]
+
+    def gravity(fragment: Fragment) -> tuple[bool, float, bool, int]:
+        in_doubt = fragment.leading in (INDETERMINATE, Status.UNFAMILIAR)
+        alarming = any(key in fragment.ruled_out for key in grave)
+        return alarming, weight.get(fragment.leading, 0), in_doubt, fragment.tiles
+
+    return tuple(sorted(found, key=gravity, reverse=True))
+
+
+def strongest_row(results: Results, key: str | None = None) -> int:
+    """Of at least one tile: the likeliest to be `key`, else the one that would lead a list."""
+    rows = np.arange(len(results.ids))
+    leaders = _strongest(results, rows, stride=1)
+    if leaders and key is None:
+        return int(np.searchsorted(results.ids, leaders[0].id))
+    given = values(results, key) if key else scores(results)
+    return int(np.where(results.declined, -1, given).argmax())
+
+
+def tally_ruled_out(results: Results, rows: Ints) -> dict[str, int]:
+    """By the key of each reason that occurs."""
+    reasons = enumerate(exclusions(results.card.task))
+    counts = {each.key: int(np.count_nonzero(results.screened[rows] == n)) for n, each in reasons}
+    return {key: count for key, count in counts.items() if count}
+
+
 def _fragment(results: Results, rows: Ints) -> Fragment:
-    keys, calls = results.card.task.keys, results.calls[rows]
-    stride = tile_stride(results.card.task, results.request.mpp)
+    task, calls = results.card.task, results.calls[rows]
+    stride = tile_stride(task, results.request.mpp)
     centres = results.shapes.centres[rows]
     (left, top), (width, height) = centres.min(axis=0).tolist(), np.ptp(centres, axis=0).tolist()
-    strongest = _strongest(results, rows, stride)
-    uncalled = int(np.count_nonzero(~calls.any(axis=1)))
-    unfamiliar = int(np.count_nonzero(results.unfamiliar[rows]))
-    # A few tiles of nothing notable do not speak for tissue that is mostly in doubt.
-    notable = calls[:, weights(results.card) > 0].any()
-    if notable or uncalled < len(rows) / 2:
+    strongest, ruled_out = _strongest(results, rows, stride), tally_ruled_out(results, rows)
+    no_call = NONE_CALLED if task.multi_label else INDETERMINATE
+    uncalled = {
+        no_call: int(np.count_nonzero(~calls.any(axis=1) & ~results.declined[rows])),
+        Status.UNFAMILIAR.value: int(np.count_nonzero(results.unfamiliar[rows])),
+        RULED_OUT: sum(ruled_out.values()),
+    }
+    # A few tiles of nothing notable speak neither for a carcinoma nor for tissue mostly in doubt.
+    if calls[:, weights(results.card) > 0].any():
+        leading = strongest[0].label
+    elif any(each.grave and each.key in ruled_out for each in exclusions(task)):
+        leading = RULED_OUT
+    elif sum(uncalled.values()) < len(rows) / 2:
         leading = strongest[0].label
     else:
-        leading = Status.UNFAMILIAR.value if unfamiliar > uncalled / 2 else INDETERMINATE
+        leading = max(uncalled, key=uncalled.__getitem__)
     return Fragment(
         number=int(results.groups[rows[0]]),
         bounds=Region(left, top, width, height).grown(stride),
         leading=leading,
         strongest=strongest,
         tiles=len(rows),
-        indeterminate=uncalled - unfamiliar,
-        unfamiliar=unfamiliar,
-        calls={key: n for key, n in zip(keys, calls.sum(axis=0).tolist(), strict=True) if n},
+        indeterminate=uncalled.get(INDETERMINATE, 0),
+        unfamiliar=uncalled[Status.UNFAMILIAR],
+        calls={key: n for key, n in zip(task.keys, calls.sum(axis=0).tolist(), strict=True) if n},
+        ruled_out=ruled_out,
     )
 
 

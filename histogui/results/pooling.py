@@ -22,6 +22,7 @@ def pooled(summaries: Sequence[Summary]) -> Summary:
         not_examined_mm2=dict(gaps),
         nuclei=_nuclei(nuclei) if nuclei else None,
         fragments=None,
+        ruled_out=dict(sum((Counter(summary.ruled_out) for summary in summaries), Counter())),
     )
 
 

@@ -37,7 +37,7 @@ def scores(results: Results) -> Floats:
     else:
         weighed = (given * weight).max(axis=1)
     # Where the model makes no call its numbers order nothing: those come last, the largest first.
-    return np.where(results.unfamiliar, -1 / (1 + results.shapes.area_um2), weighed)
+    return np.where(results.declined, -1 / (1 + results.shapes.area_um2), weighed)
 
 
 def measurement(results: Results, name: str) -> Floats:

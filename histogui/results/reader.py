@@ -12,8 +12,9 @@ from histogui.domain.arrays import Bools, Floats, Ints, Outline
 from histogui.domain.drawing import Points
 from histogui.domain.geometry import Shapes
 from histogui.domain.region import Region
+from histogui.domain.screening import Exclusion
 from histogui.domain.task import NOT_TARGET, Task
-from histogui.results import neighbours
+from histogui.results import neighbours, screening
 from histogui.results.area import SEAM_UM, STRANGENESS, Area, Status, shapes_of
 from histogui.results.familiarity import unfamiliar_rows
 from histogui.results.grid import Grid
@@ -40,10 +41,12 @@ class Results:
     ids: Ints
     shapes: Shapes
     probabilities: Floats
-    """A column for each of `card.outputs`."""
+    """A column for each of `card.outputs`; NaN in the rows that are `ruled_out`."""
     strangeness: Floats
     unfamiliar: Bools
     """The item lies in a region unlike the model's training data, where it makes no call."""
+    screened: Ints
+    """As `screening.reasons` gives them."""
     # The rest is readers' work, which `human.lay_over` fills in.
     drawn: Mapping[int, Points] = field(default_factory=dict)
     """By id, the outlines that readers drew."""
@@ -55,6 +58,16 @@ class Results:
     @property
     def card(self) -> ModelCard:
         return self.request.model.card
+
+    @cached_property
+    def ruled_out(self) -> Bools:
+        """The screening model takes the tile for something of which the question is not asked."""
+        return np.asarray(self.screened != screening.ASKED)
+
+    @cached_property
+    def declined(self) -> Bools:
+        """The model has nothing to say of the item, for either reason."""
+        return self.unfamiliar | self.ruled_out
 
     @cached_property
     def asked(self) -> Ints:
@@ -88,7 +101,7 @@ class Results:
         else:
             called = given >= np.array([card.thresholds.get(key, 0.5) for key in keys], np.float32)
         validated = np.array([key not in card.not_validated for key in keys], bool)
-        return np.asarray(called & validated & (self.targets & ~self.unfamiliar)[:, None])
+        return np.asarray(called & validated & (self.targets & ~self.declined)[:, None])
 
     @cached_property
     def groups(self) -> Ints:
@@ -109,8 +122,14 @@ class Results:
         return neighbours.nearest_distances(centres, self.grid, known).astype(np.float32)
 
     def statuses(self, rows: Ints) -> list[str]:
-        reasons = [~self.targets[rows], self.unfamiliar[rows]]
-        return list(np.select(reasons, ["not-target", Status.UNFAMILIAR.value], "ok").tolist())
+        reasons = [~self.targets[rows], self.unfamiliar[rows], self.ruled_out[rows]]
+        names = ["not-target", Status.UNFAMILIAR.value, screening.RULED_OUT]
+        return list(np.select(reasons, names, "ok").tolist())
+
+    def exclusion(self, row: int) -> Exclusion | None:
+        """Why a tile is ruled out, if it is."""
+        place = int(self.screened[row])
+        return None if place == screening.ASKED else screening.exclusions(self.card.task)[place]
 
     def row_of(self, item_id: int) -> int | None:
         row = int(np.searchsorted(self.ids, item_id))
@@ -194,7 +213,8 @@ def read_results(request: Request, earlier: Results | None = None) -> Results | 
 
 
 def _assemble(request: Request, grid: Grid, areas: dict[int, Area]) -> Results:
-    width = STRANGENESS + 1 + len(request.model.card.outputs)
+    judges = filter(None, (request.model, request.screener))
+    width = STRANGENESS + sum(1 + len(model.card.outputs) for model in judges)
     tables = [area.table.reshape(-1, width) for area in areas.values()]
     sizes = np.array([len(table) for table in tables], np.int64)
     numbers = np.repeat(np.array(list(areas), np.int64), sizes)
@@ -212,7 +232,17 @@ def from_table(
     request: Request, grid: Grid, areas: Mapping[int, Area], ids: Ints, table: Floats
 ) -> Results:
     """`table` is as `tabulate` makes it, with a row for each of the sorted `ids`."""
-    strangeness, probabilities = table[:, STRANGENESS], table[:, STRANGENESS + 1 :]
-    unfamiliar = unfamiliar_rows(strangeness, ids // IDS_PER_AREA, request.model.card)
-    columns = shapes_of(table), probabilities, strangeness, unfamiliar
+    card, numbers = request.model.card, ids // IDS_PER_AREA
+    end = STRANGENESS + 1 + len(card.outputs)
+    strangeness, probabilities = table[:, STRANGENESS], table[:, STRANGENESS + 1 : end]
+    unfamiliar = unfamiliar_rows(strangeness, numbers, card)
+    screened: Ints = np.full(len(ids), screening.ASKED, np.int8)
+    if request.screener:
+        screened = screening.reasons(card.task, request.screener.card, table[:, end:], numbers)
+        asked = screened == screening.ASKED
+        probabilities = np.where(asked[:, None], probabilities, np.float32("nan"))
+        # A carcinoma is strange to a model of polyps, and must not silence it on the polyp beside.
+        unfamiliar = np.zeros(len(ids), bool)
+        unfamiliar[asked] = unfamiliar_rows(strangeness[asked], numbers[asked], card)
+    columns = shapes_of(table), probabilities, strangeness, unfamiliar, screened
     return Results(request, request.path, grid, areas, ids, *columns)

@@ -27,6 +27,8 @@ class Request:
     """Work spreads outwards from here."""
     device: str | None = None
     """None for the best that there is."""
+    screener: Model | None = None
+    """Says where the question of a model of tiles is not to be asked: see `screener_among`."""
 
     @property
     def outliner(self) -> Model | None:
@@ -39,7 +41,8 @@ class Request:
     @property
     def key(self) -> str:
         """32 hex digits that stand for everything that shapes the results."""
-        cards = [model.card.model_dump_json() for model in (self.model, self.outliner) if model]
+        models = self.model, self.outliner, self.screener
+        cards = [model.card.model_dump_json() for model in models if model]
         parts = (RESULTS_FORMAT, self.fingerprint, float(self.mpp), cards)
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 

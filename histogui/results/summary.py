@@ -7,13 +7,13 @@ import numpy as np
 
 from histogui.domain.arrays import Ints
 from histogui.results.area import Status
-from histogui.results.fragments import Fragment, fragments
+from histogui.results.fragments import Fragment, fragments, tally_ruled_out
 from histogui.results.reader import Results
 
 
 @dataclass(frozen=True)
 class Tally:
-    """Of `count` items the model `assessed` those in familiar regions."""
+    """Of `count` items the model `assessed` those that are neither unfamiliar nor ruled out."""
 
     count: int
     assessed: int
@@ -41,6 +41,8 @@ class Summary(Tally):
     """By reason: the value of a `Status`."""
     nuclei: Nuclei | None
     fragments: tuple[Fragment, ...] | None
+    ruled_out: dict[str, int]
+    """How many tiles the screening model rules out, by the key of the reason."""
 
 
 def summarise(results: Results) -> Summary:
@@ -58,6 +60,7 @@ def summarise(results: Results) -> Summary:
         not_examined_mm2={status.value: area for status, area in mm2.items()},
         nuclei=None if tiled else _nuclei(results),
         fragments=fragments(results) if tiled else None,
+        ruled_out=tally_ruled_out(results, results.counted),
     )
 
 
@@ -66,6 +69,8 @@ def in_words(results: Results) -> str:
     things = "nucleated cells" if summary.nuclei else "tiles of tissue"
     gaps = [f"{mm2:.3g} mm² {reason}" for reason, mm2 in summary.not_examined_mm2.items()]
     found = f"{summary.count:,} {things}; {summary.examined_mm2:.3g} mm² examined."
+    if screener := results.request.screener:
+        found += f" {screener.card.name} ruled out {sum(summary.ruled_out.values()):,} of them."
     return f"{found} Not examined by the model: {', '.join(gaps)}." if gaps else found
 
 
@@ -82,6 +87,6 @@ def _nuclei(results: Results) -> Nuclei:
 
 def _tally(results: Results, rows: Ints) -> Tally:
     counts = zip(results.card.task.keys, results.calls[rows].sum(axis=0).tolist(), strict=True)
-    assessed = int(np.count_nonzero(~results.unfamiliar[rows]))
+    assessed = int(np.count_nonzero(~results.declined[rows]))
     calls = {key: count for key, count in counts if key not in results.card.not_validated}
     return Tally(len(rows), assessed, calls if assessed else {})

@@ -22,7 +22,8 @@ FIELD = np.random.default_rng(0).integers(0, 256, (900, 900, 3), np.uint8)
 
 def patch_of(task, outline, mpp):
     box = plan_patch(task, outline, mpp).region
-    return Patch.of(box, FIELD[box.y : box.bottom, box.x : box.right])
+    left, top, right, bottom = map(round, (box.x, box.y, box.right, box.bottom))
+    return Patch.of(box, FIELD[top:bottom, left:right])
 
 
 def cast(project, task, outline, mpp, answers):

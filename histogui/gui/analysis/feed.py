@@ -14,7 +14,7 @@ from histogui.domain.drawing import CorrectedRegion, Correction
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.lab import Sameness
 from histogui.domain.vote import Adjudication, Vote
-from histogui.gui.analysis.models import segmenter
+from histogui.gui.analysis.requests import segmenter
 from histogui.gui.library.library import Library
 from histogui.gui.library.project_state import ProjectState
 from histogui.gui.state.observable import derived
@@ -24,6 +24,7 @@ from histogui.project.store import Project
 from histogui.results.human import HumanWork, human_work, lay_over
 from histogui.results.reader import Results, read_results
 from histogui.results.request import Request
+from histogui.results.screening import screener_among
 
 _LEAST_REST_S = 0.2
 _REST_PER_WORK = 6
@@ -32,11 +33,13 @@ _REST_PER_WORK = 6
 
 def request_in(session: Session) -> Request:
     """For the whole of the session's slide. Raises what stands in the way."""
-    slide, model, outliner = session.slide.value, session.model.value, segmenter(session)
+    slide, model, models = session.slide.value, session.model.value, session.models.value
+    outliner = segmenter(models)
     assert slide is not None
     if model is None or (model.card.task.unit == "nucleus" and outliner is None):
         raise HistoGUIError("A model is missing from this installation; install HistoGUI again.")
-    return request_for(slide.info, model, outliner, session.entered_mpp.value)
+    screener = screener_among(models, model.card.task)
+    return request_for(slide.info, model, outliner, session.entered_mpp.value, screener)
 
 
 @dataclass(frozen=True)

@@ -6,20 +6,15 @@ from histogui.catalog.library import all_models, model_in_use
 from histogui.catalog.model import Model
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.task import BUILT_IN, Task
+from histogui.gui.analysis.requests import segmenter
 from histogui.gui.review import ReviewPage
 from histogui.gui.state.observable import Event, Value
-from histogui.gui.state.session import Session
 from histogui.gui.widgets import Choice, label
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
 
 _LOADING = "Loading the model…"
-_WARM = {"modules": ["histogui.analysis.run", "histogui.analysis.explain"]}
-
-
-def segmenter(session: Session) -> Model | None:
-    """The first of the models that outlines nuclei."""
-    return next((m for m in session.models.value if m.card.task.kind == "outlines"), None)
+_WARM = {"modules": ["histogui.analysis.run", "histogui.analysis.regions"]}
 
 
 class ModelChoice(Choice[Model | Task | None]):
@@ -68,7 +63,7 @@ def add_model_choice(bench: Workbench) -> None:
         if model:
             device.setText(_LOADING)
             last_task.set(model.card.task.name)
-            models = [needed for needed in (segmenter(session), model) if needed]
+            models = [needed for needed in (segmenter(session.models.value), model) if needed]
             job = Job("Loading the model", "histogui.analysis.loaded:warm_up", {"models": models})
             bench.background.run(job, show_device, topic=device, ended=stop_waiting)
             bench.background.run(Job("Loading the model", "histogui.jobs.job:preload", _WARM))

@@ -26,9 +26,9 @@ _QUICK_MM2 = 1.5
 class Analyses:
     def __init__(self, bench: Workbench) -> None:
         self._bench, self._session = bench, bench.session
-        self._running = Value[dict[str, Cancel]]({})
+        self.running = Value[dict[str, Cancel]]({})
         """By the slide's fingerprint."""
-        self.busy = derived(lambda: bool(self._run_here()), self._running, self._session.slide)
+        self.busy = derived(lambda: bool(self._run_here()), self.running, self._session.slide)
         """Whether the slide in view is being analysed."""
         self.asked_for_album = Event[None]()
 
@@ -75,14 +75,14 @@ class Analyses:
         def end() -> None:
             feed.refresh(at_once=True)
             ended()
-            self._running.set({k: v for k, v in self._running.value.items() if v is not cancel})
+            self.running.set({k: v for k, v in self.running.value.items() if v is not cancel})
 
         lane = QUICK if quick else "analysis"
         cancel = self._bench.part(Activities).run(job, then, lane=lane, progress=step, ended=end)
-        self._running.set(self._running.value | dict.fromkeys(fingerprints, cancel))
+        self.running.set(self.running.value | dict.fromkeys(fingerprints, cancel))
 
     def cancel_on(self, fingerprints: Collection[str]) -> None:
-        for fingerprint, cancel in self._running.value.items():
+        for fingerprint, cancel in self.running.value.items():
             if fingerprint in fingerprints:
                 cancel()
 
@@ -92,4 +92,4 @@ class Analyses:
 
     def _run_here(self) -> Cancel | None:
         slide = self._session.slide.value
-        return self._running.value.get(slide.info.fingerprint) if slide else None
+        return self.running.value.get(slide.info.fingerprint) if slide else None

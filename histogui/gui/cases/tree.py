@@ -3,19 +3,22 @@
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QFrame, QHeaderView, QMenu, QPushButton, QTreeWidget, QTreeWidgetItem
 
 from histogui.domain.lab import Case
+from histogui.gui.cases.doubts import Doubts
 from histogui.gui.cases.menu import fill_menu
 from histogui.gui.library.library import Library
 from histogui.gui.library.opener import Opener
 from histogui.gui.library.project_state import project_name
 from histogui.gui.library.shelf import Shelf
-from histogui.gui.theme import icon
+from histogui.gui.state.observable import follow
+from histogui.gui.theme import colour, icon
 from histogui.gui.widgets import Elided, column, hint, row, styled, tooltip
 from histogui.gui.workbench import Workbench
 from histogui.project.cases import SlideEntry
 
+UNCERTAIN_FIRST = "List uncertain slides first"
 _KEY = Qt.ItemDataRole.UserRole
 _EMPTY = "This project has no slide yet. Open or drop slides, or a folder of photographs."
 
@@ -24,11 +27,15 @@ class CaseTree(QFrame):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench, library = bench, bench.part(Library)
-        self._shelf = library.shelf
+        self._shelf, self._doubts = library.shelf, bench.part(Doubts).shares
         self.rows: dict[str, QTreeWidgetItem] = {}
         """By a case's id or a slide's fingerprint."""
         self.tree = tree = QTreeWidget()
         tree.setHeaderHidden(True)
+        tree.setColumnCount(2)
+        tree.header().setStretchLastSection(False)
+        tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        tree.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         tree.setIndentation(14)
         tree.setUniformRowHeights(True)
         tree.setAccessibleName("Cases and slides")
@@ -50,7 +57,7 @@ class CaseTree(QFrame):
         head.setStretch(0, 1)
         styled(self, "panel").setLayout(column(head, tree, self._empty, gap=2, margin=(8, 6)))
         library.folder.watch(self._entitle)
-        self._shelf.watch(self._fill)
+        follow(self._fill, self._shelf, self._doubts)
         bench.session.slide.on_change(self._mark)
         bench.part(Opener).missing.listen(lambda _: self._mark())
 
@@ -58,7 +65,9 @@ class CaseTree(QFrame):
         self._title.setText(project_name(folder).upper() if folder else "NO PROJECT")
         self._title.setToolTip(tooltip(str(folder or "")))
 
-    def _fill(self, shelf: Shelf) -> None:
+    def _fill(self) -> None:
+        shelf = self._shelf.value
+        doubts = _with_cases(self._doubts.value, shelf)
         unfolded = {key for key, item in self.rows.items() if item.isExpanded()}
         scrolled = self.tree.verticalScrollBar().value()
         self.rows = {}
@@ -72,12 +81,19 @@ class CaseTree(QFrame):
             item.setIcon(0, icons[picture])
             item.setData(0, _KEY, key)
             item.setExpanded(key in unfolded)
+            if key in doubts:
+                item.setText(1, f" {doubts[key]:.0%} unsure")
+                item.setForeground(1, colour("muted"))
 
+        lines: list[tuple[str | None, str, str, str, str]] = []
         for case in shelf.cases:
             text = f"{case.name} · {case.stain}" if case.stain else case.name
-            add(None, case.id, text, text, "camera" if case.pooled else "folder")
-        for entry in shelf.slides:
-            add(entry.case, entry.fingerprint, entry.name, entry.paths[0], "image")
+            lines.append((None, case.id, text, text, "camera" if case.pooled else "folder"))
+        lines += [(e.case, e.fingerprint, e.name, e.paths[0], "image") for e in shelf.slides]
+        # A case is as uncertain as its worst slide and the sort is stable, so it comes before them.
+        for line in sorted(lines, key=lambda line: -doubts.get(line[1], -1)):
+            add(*line)
+        self.tree.setColumnHidden(1, not doubts)
         self.tree.setRootIsDecorated(bool(shelf.cases))
         self.tree.setVisible(bool(self.rows))
         self._empty.setVisible(not self.rows)
@@ -120,6 +136,16 @@ class CaseTree(QFrame):
 
     def _fill_menu(self) -> None:
         fill_menu(self.menu, self._bench, *self._chosen())
+        self.menu.addSeparator()
+        self.menu.addAction(self._bench.actions[UNCERTAIN_FIRST])
 
     def _pop_up(self, at: QPoint) -> None:
         self.menu.popup(self.tree.viewport().mapToGlobal(at))
+
+
+def _with_cases(doubts: dict[str, float], shelf: Shelf) -> dict[str, float]:
+    every = dict(doubts)
+    for entry in shelf.slides:
+        if entry.case and entry.fingerprint in doubts:
+            every[entry.case] = max(every.get(entry.case, 0), doubts[entry.fingerprint])
+    return every

@@ -43,7 +43,7 @@ class Inspection:
             item
             and (self._session.model_shown.value or item.id == self.revealed.value)
             and item.results.card.task.labels
-            and not item.results.unfamiliar[item.row]
+            and not item.results.declined[item.row]
         )
 
     def _label(self) -> Label | None:

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from histogui.domain.task import Task
 from histogui.gui.inspector.inspection import Inspection
 from histogui.gui.inspector.labels import LabelRows
 from histogui.gui.inspector.views import Views
@@ -53,6 +54,8 @@ class Inspector(QFrame):
         self._whole.setStretch(1, 1)
         self.taken_over = Value(False)
         """Whether a footer has something to show, though no item is selected."""
+        self.listed_above = Value[Task | None](None)
+        """The task whose labels a header shows meanwhile."""
         styled(self, "panel").setLayout(self._whole)
         self.setMinimumWidth(320)
         sources = inspection.item, inspection.revealed, session.model_shown, self.taken_over
@@ -62,6 +65,10 @@ class Inspector(QFrame):
     def add_section(self, section: QWidget) -> None:
         """Add a widget under the labels."""
         self._added.addWidget(section)
+
+    def add_header(self, header: QWidget) -> None:
+        """Add a widget at the top, for when the subject is not an item."""
+        self._whole.insertWidget(0, header, 1)
 
     def add_footer(self, footer: QWidget) -> None:
         """Add a widget at the bottom, which never scrolls out of view."""
@@ -103,8 +110,4 @@ class Inspector(QFrame):
     def _caveat(self, item: Item) -> str:
         card = item.results.card
         shown = self._session.model_shown.value or self.inspection.revealed.value == item.id
-        if not (card.task.labels and shown):
-            return ""
-        if item.results.unfamiliar[item.row]:
-            return "No call: this region is unlike the material that the model learnt from."
-        return wording.calibration(card)
+        return wording.caveat(item.results, item.row) if card.task.labels and shown else ""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QSlider, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from histogui.domain.arrays import Floats
 from histogui.gui.gallery.panel import Gallery
@@ -14,9 +14,9 @@ from histogui.gui.portrait import paint_rounded, portrait
 from histogui.gui.state import wording
 from histogui.gui.state.colouring import HEAT_RAMP, step_of, tinted
 from histogui.gui.state.item import Item
-from histogui.gui.state.observable import follow
+from histogui.gui.state.observable import Value, follow
 from histogui.gui.theme import colour
-from histogui.gui.widgets import Elided, column, frame, label, row
+from histogui.gui.widgets import Elided, column, frame, label, row, slider
 from histogui.gui.workbench import Workbench
 
 _SURROUNDINGS = 2.4
@@ -26,6 +26,16 @@ _SHARPEST_PX = 400
 def heat_image(heatmap: Floats) -> QImage:
     """Cold parts are clear, so that the cell shows through."""
     return to_image(tinted(HEAT_RAMP[step_of(heatmap)], heatmap.clip(0, 1) ** 0.6))
+
+
+def heat_opacity(bench: Workbench) -> Value[int]:
+    """In per cent."""
+    return bench.settings.remembered("heatmap_opacity", 60)
+
+
+def heat_slider(bench: Workbench) -> QWidget:
+    control = slider("Opacity of the heatmap", heat_opacity(bench))
+    return frame(row(label("Heatmap (Grad-CAM)", "small"), control))
 
 
 class Square(QWidget):
@@ -65,19 +75,12 @@ class Views(QFrame):
         self._session = session = bench.session
         self._upcoming = bench.part(Gallery).items.upcoming
         self._inspection = inspection
-        percent = bench.settings.remembered("heatmap_opacity", 60)
+        percent = heat_opacity(bench)
         self.surroundings = Square("Among its neighbours")
         self.close_up = Square("Close up", lambda: percent.value / 100)
         self._caption = Elided(role="small")
-        slider = QSlider(Qt.Orientation.Horizontal)
-        slider.setRange(0, 100)
-        slider.setSingleStep(10)
-        slider.setValue(percent.value)
-        slider.setAccessibleName("Opacity of the heatmap")
-        slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        slider.valueChanged.connect(percent.set)
         percent.on_change(self.close_up.update)
-        opacity = frame(row(label("Heatmap (Grad-CAM)", "small"), slider))
+        opacity = heat_slider(bench)
         left = column(self.surroundings, Elided("Among its neighbours", "small"), gap=3)
         self.setLayout(
             column(row(left, column(self.close_up, self._caption, gap=3)), opacity, gap=5)

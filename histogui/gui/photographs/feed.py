@@ -11,13 +11,13 @@ from histogui.domain.errors import HistoGUIError
 from histogui.domain.lab import Case
 from histogui.domain.progress import Progress
 from histogui.domain.vote import Adjudication, Vote
-from histogui.gui.analysis.models import segmenter
+from histogui.gui.analysis.requests import request_of
 from histogui.gui.analysis.runs import Analyses
 from histogui.gui.library.library import Library
 from histogui.gui.library.opener import Opener
 from histogui.gui.library.project_state import ProjectState
 from histogui.gui.library.shelf import Shelf, read_shelf
-from histogui.gui.photographs.pages import Page, read_page, request_of
+from histogui.gui.photographs.pages import Page, read_page
 from histogui.gui.state import wording
 from histogui.gui.state.album import Album
 from histogui.gui.state.observable import Value
@@ -36,7 +36,7 @@ class _Subject:
     case: Case
     entries: tuple[SlideEntry, ...]
     model: Model
-    segmenter: Model | None
+    models: tuple[Model, ...]
 
 
 class AlbumFeed:
@@ -72,7 +72,7 @@ class AlbumFeed:
         case = shelf.case_of(slide.info.fingerprint) if slide else None
         if case and case.pooled and model and folder:
             subject = _Subject(
-                folder, case, tuple(shelf.slides_of(case)), model, segmenter(session)
+                folder, case, tuple(shelf.slides_of(case)), model, session.models.value
             )
         self._subject.set(subject)
 
@@ -118,7 +118,7 @@ class AlbumFeed:
         assert subject is not None
 
         def plan(shelf: Shelf) -> None:
-            entries, models = shelf.slides_of(subject.case), (subject.model, subject.segmenter)
+            entries, models = shelf.slides_of(subject.case), (subject.model, subject.models)
             self._bench.background.read(
                 lambda: [request_of(entry, *models) for entry in entries],
                 partial(self._run, entries),
@@ -152,9 +152,7 @@ class AlbumFeed:
 def _read(subject: _Subject, stale: set[str], before: dict[str, Page]) -> dict[str, Page]:
     def page(project: Project, entry: SlideEntry) -> Page:
         known = before.get(entry.fingerprint)
-        return read_page(
-            project, known or Page(request_of(entry, subject.model, subject.segmenter))
-        )
+        return read_page(project, known or Page(request_of(entry, subject.model, subject.models)))
 
     with Project.read(subject.project) as project:
         return {e.fingerprint: page(project, e) for e in subject.entries if e.fingerprint in stale}

@@ -1,14 +1,7 @@
 """Reading what was found on each photograph of a case. All of it touches the disk."""
 
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
-from histogui.analysis.scan import request_for
-from histogui.catalog.model import Model
-from histogui.domain.errors import HistoGUIError
-from histogui.gui.library.moved import open_entry
-from histogui.project.cases import SlideEntry
 from histogui.project.store import Project
 from histogui.results.human import HumanWork, human_work, lay_over
 from histogui.results.reader import Results, read_results
@@ -22,18 +15,6 @@ class Page:
     work: HumanWork | None = None
     results: Results | None = None
     """What was found, with the readers' work laid over it."""
-
-
-def request_of(entry: SlideEntry, model: Model, segmenter: Model | None) -> Request | None:
-    """None if the photograph has no scale. It is decoded only if the project records none."""
-    if entry.scale:
-        path = next(filter(Path.exists, map(Path, entry.paths)), Path(entry.paths[0]))
-        return Request(path, entry.fingerprint, entry.scale.mpp, model, segmenter)
-    with suppress(HistoGUIError):
-        if slide := open_entry(entry):
-            with slide:
-                return request_for(slide.info, model, segmenter)
-    return None
 
 
 def read_page(project: Project, before: Page) -> Page:

@@ -7,6 +7,7 @@ from histogui.domain.task import Label
 
 if TYPE_CHECKING:
     from histogui.catalog.card import ModelCard
+    from histogui.results.reader import Results
 
 NOT_VALIDATED = "not validated"
 
@@ -48,6 +49,16 @@ def time_left(seconds: float) -> str:
 
 def titled(label: Label, card: "ModelCard") -> str:
     return f"{label.title} ({NOT_VALIDATED})" if label.key in card.not_validated else label.title
+
+
+def caveat(results: "Results", row: int) -> str:
+    """Why the model says nothing of an item, else what its numbers are worth."""
+    if results.unfamiliar[row]:
+        return "No call: this region is unlike the material that the model learnt from."
+    if (reason := results.exclusion(row)) and (screener := results.request.screener):
+        name = screener.card.task.name
+        return f"Ruled out: the {name} model takes this for {reason.title.lower()}."
+    return calibration(results.card)
 
 
 def calibration(card: "ModelCard") -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRect, QRectF
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from histogui.domain.region import Region
@@ -35,7 +35,7 @@ class TileLayer:
         painter.save()
         # In device pixels, so that neighbours meet exactly at any scale of display.
         painter.scale(1 / ratio, 1 / ratio)
-        painter.setClipRect(_on_device(bounds, camera, ratio))
+        painter.setClipRect(_on_device(bounds, camera, ratio), Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for tile in visible:
             self._paint_tile(painter, tile, _on_device(tile.region, camera, ratio), top)

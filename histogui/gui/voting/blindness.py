@@ -37,7 +37,7 @@ def add_blind_switch(bench: Workbench) -> None:
 
 
 def watch_the_model(bench: Workbench) -> None:
-    """An item's opinion shows on its card, in the inspector, and in its outline's colour."""
+    """An item's opinion shows on its card, in the inspector, and in its colour on the slide."""
     session, witness = bench.session, bench.part(Witness)
     inspection, active = bench.part(Inspector).inspection, bench.part(ReviewPage).active
     reader = bench.part(Library).reader
@@ -58,10 +58,9 @@ def watch_the_model(bench: Workbench) -> None:
     def in_viewer() -> None:
         results, camera = session.results.value, session.camera.value
         shown = active.value and session.model_shown.value and session.detections_shown.value
-        outlined = results is not None and results.card.task.unit == "nucleus"
-        if results and outlined and shown and session.feature.value not in MEASUREMENTS:
+        if results and shown and session.feature.value not in MEASUREMENTS:
             mpp = results.request.mpp
-            if mpp / camera.zoom <= COARSEST_OUTLINES_MPP:
+            if results.card.task.unit == "tile" or mpp / camera.zoom <= COARSEST_OUTLINES_MPP:
                 saw(results, _widened(camera.region, _VIEW_GRID_UM / mpp))
 
     revealed = inspection.revealed

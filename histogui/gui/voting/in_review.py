@@ -28,10 +28,12 @@ def add_to_inspector(bench: Workbench) -> None:
 
     def models_task() -> Task | None:
         card = session.card.value
-        return card.task if card and card.task == voting.task.value and not region.value else None
+        if region.value:
+            return inspector.listed_above.value
+        return card.task if card and card.task == voting.task.value else None
 
     region = derived(lambda: voting.region.value is not None, voting.region)
-    listed = derived(models_task, session.card, voting.task, region)
+    listed = derived(models_task, session.card, voting.task, region, inspector.listed_above)
     inspector.labels.add_control(partial(Chip, booth))
     listed.watch(lambda task: inspector.labels.setVisible(task is not None))
     follow(inspector.labels.update, booth.poll, booth.roster)
@@ -50,7 +52,7 @@ def add_to_inspector(bench: Workbench) -> None:
     footer = styled(frame(column(about, panel, None, gap=0)), "footer")
     inspector.add_footer(footer)
     voting.poll.watch(lambda poll: footer.setVisible(poll is not None))
-    region.watch(about.setVisible)
+    follow(lambda: about.setVisible(region.value and not listed.value), region, listed)
     region.watch(inspector.taken_over.set)
     booth.revealed.watch(
         lambda revealed: inspector.inspection.revealed.set(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from histogui.analysis.scan import open_scan
+from histogui.analysis.scan import open_scan, read_patch
 from histogui.domain.arrays import Outline
 from histogui.domain.ballot import Ballot
 from histogui.domain.drawing import Points, bounds
@@ -24,7 +24,6 @@ from histogui.gui.voting.ledger import REGION, Ledger, read_ledger
 from histogui.gui.voting.poll import MOST_AT_ONCE, Poll, Subject, core
 from histogui.gui.workbench import Workbench
 from histogui.project import voting
-from histogui.project.patches import Patch, plan_patch
 from histogui.project.store import Project
 from histogui.results.request import Request
 from histogui.results.suggestions import suggestion
@@ -38,7 +37,8 @@ class SlideVoting:
         self._items, booth = bench.part(Gallery).items, bench.part(Booth)
         self._known_tasks = booth.tasks
         self.region = derived(self._region, session.region, session.selection)
-        self.tasks = derived(self._tasks, self.region, session.card, booth.tasks, session.models)
+        offering = session.card, session.model, session.models, booth.tasks
+        self.tasks = derived(self._tasks, self.region, *offering)
         """Those that can be asked of what is selected, whether they have a model or not."""
         self.chosen = Value("")
         """The name of the task that the reader prefers."""
@@ -83,7 +83,7 @@ class SlideVoting:
         suggested: Answers = {}
         if self._session.model_shown.value and results.card.task == task:
             suggested = suggestion(results.card, results.probabilities[item.row])
-            suggested = {} if results.unfamiliar[item.row] else suggested
+            suggested = {} if results.declined[item.row] else suggested
         ballot = self.ledger.value.on(item.id) if here else None
         return Subject(item.id, item.slide, place_of(item), ballot, make, suggested)
 
@@ -102,7 +102,8 @@ class SlideVoting:
     def _tasks(self) -> list[Task]:
         card, models = self._session.card.value, self._session.models.value
         unit = "tile" if self.region.value or card is None else card.task.unit
-        first = [card.task] if card else []
+        chosen = self._session.model.value
+        first = [each.task for each in (card, chosen and chosen.card) if each]
         every = (*first, *(model.card.task for model in models), *self._known_tasks.value.values())
         by_name: dict[str, Task] = {}
         for task in every:
@@ -198,6 +199,5 @@ def _new_item(
             f"{slide.info.name} has no known scale, so the vote was not saved; enter its scale."
         )
     outline = read_outline()
-    plan = plan_patch(task, outline, mpp)
-    patch = Patch.of(plan.region, slide.read(plan.region, plan.downsample))
+    patch = read_patch(slide, task, outline, mpp)
     return voting.new_item(project, task, slide.info.fingerprint, outline, mpp, patch, analysis)

@@ -154,7 +154,7 @@ def _seen(results: Results, reader_name: str) -> list[Ints]:
 
 def _least_certain(standing: _Standing) -> Ints:
     results = standing.results
-    rows = results.counted[~results.unfamiliar[results.counted]]
+    rows = results.counted[~results.declined[results.counted]]
     _, probabilities, thresholds = _opinions(results, rows)
     return rows[queues.least_certain(probabilities, thresholds)]
 
@@ -168,7 +168,7 @@ def _readers_disagree(standing: _Standing) -> Ints:
 
 def _model_disagrees(standing: _Standing) -> Ints:
     results = standing.results
-    voted = [row for row in standing.ballots if not results.unfamiliar[row]]
+    voted = [row for row in standing.ballots if not results.declined[row]]
     rows = np.array(voted if standing.task == results.card.task else [], np.int64)
     if not len(rows):
         return rows

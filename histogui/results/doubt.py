@@ -1,0 +1,25 @@
+"""How unsure a model is of a slide, so that such slides can be read first."""
+
+import numpy as np
+
+from histogui.results.reader import Results
+
+_NEAR_THRESHOLD = 0.1
+
+
+def doubt(results: Results) -> float | None:
+    """The share of the items that are unfamiliar, indeterminate, or near a feature's threshold.
+
+    None where there is nothing to be unsure of.
+    """
+    card, rows = results.card, results.counted
+    if not (len(rows) and card.task.labels):
+        return None
+    if card.task.multi_label:
+        keys = card.task.keys
+        thresholds = np.array([card.thresholds.get(key, 0.5) for key in keys])
+        near = np.abs(results.probabilities[rows, : len(keys)] - thresholds) < _NEAR_THRESHOLD
+        unsure = near[:, [key not in card.not_validated for key in keys]].any(axis=1)
+    else:
+        unsure = ~results.calls[rows].any(axis=1) & ~results.ruled_out[rows]
+    return float(np.mean(unsure | results.unfamiliar[rows]))

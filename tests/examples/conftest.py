@@ -1,0 +1,1 @@
+from tests.project.conftest import project  # noqa: F401
