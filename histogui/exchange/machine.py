@@ -99,7 +99,7 @@ def _columns(results: Results, rows: Ints) -> dict[str, list[object]]:
         columns["call"] = np.where(np.array(columns["status"], str) == "ok", classes, "").tolist()
     if results.request.screener:
         reasons = map(results.exclusion, rows.tolist())
-        columns["ruled_out_as"] = [reason.key if reason else "" for reason in reasons]
+        columns["screened_as"] = [reason.key if reason else "" for reason in reasons]
     return columns
 
 

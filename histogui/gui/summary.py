@@ -93,7 +93,7 @@ def _photographs(album: Album) -> QWidget:
 
 
 def _unfamiliar(summary: Summary) -> Notice | None:
-    familiar = summary.assessed + sum(summary.ruled_out.values())
+    familiar = summary.assessed + sum(summary.not_applicable.values())
     if familiar == summary.count:
         return None
     return Notice(f"{'Part of this slide' if familiar else 'This slide'} is {_UNFAMILIAR}")
@@ -117,10 +117,10 @@ def _sections(summary: Summary, card: ModelCard, model_shown: bool) -> list[QWid
     sections.append(_table(_areas(summary)))
     tallies = {"IN GROUPS": nuclei.grouped, "LOOSE": nuclei.loose} if nuclei else {"TILES": summary}
     sections += [_calls(title, tally, card) for title, tally in tallies.items() if tally.calls]
-    if summary.ruled_out:
-        reasons = (each for each in exclusions(card.task) if each.key in summary.ruled_out)
-        lines = [(each.title, f"{summary.ruled_out[each.key]:,}") for each in reasons]
-        sections.append(frame(column(label("RULED OUT", "heading"), _table(lines), gap=5)))
+    if summary.not_applicable:
+        reasons = (each for each in exclusions(card.task) if each.key in summary.not_applicable)
+        lines = [(each.title, f"{summary.not_applicable[each.key]:,}") for each in reasons]
+        sections.append(frame(column(label("NOT APPLICABLE", "heading"), _table(lines), gap=5)))
     if summary.calls and card.not_validated:
         titles = ", ".join(x.title for x in card.task.labels if x.key in card.not_validated)
         sections.append(label(f"Not validated, so not counted: {titles}.", "small", wrap=True))

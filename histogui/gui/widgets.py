@@ -89,7 +89,9 @@ def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushBut
 
 
 def slider(name: str, percent: Value[int]) -> QSlider:
-    made = QSlider(Qt.Orientation.Horizontal, maximum=100, singleStep=10)
+    made = QSlider(Qt.Orientation.Horizontal)
+    made.setRange(0, 100)
+    made.setSingleStep(10)
     made.setAccessibleName(name)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     percent.watch(made.setValue)

@@ -21,5 +21,5 @@ def doubt(results: Results) -> float | None:
         near = np.abs(results.probabilities[rows, : len(keys)] - thresholds) < _NEAR_THRESHOLD
         unsure = near[:, [key not in card.not_validated for key in keys]].any(axis=1)
     else:
-        unsure = ~results.calls[rows].any(axis=1) & ~results.ruled_out[rows]
+        unsure = ~results.calls[rows].any(axis=1) & ~results.not_applicable[rows]
     return float(np.mean(unsure | results.unfamiliar[rows]))

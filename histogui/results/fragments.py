@@ -11,7 +11,7 @@ from histogui.domain.region import Region
 from histogui.results.area import Status
 from histogui.results.ranking import scores, values, weights
 from histogui.results.reader import Results, tile_stride
-from histogui.results.screening import RULED_OUT, exclusions
+from histogui.results.screening import NOT_APPLICABLE, exclusions
 
 INDETERMINATE = "indeterminate"
 NONE_CALLED = "none"
@@ -36,7 +36,7 @@ class Fragment:
     number: int
     bounds: Region
     leading: str
-    """The key of its strongest region's label; else "indeterminate", "unfamiliar", "ruled-out"
+    """The key of its strongest region's label; else "indeterminate", "unfamiliar", "not-applicable"
     or, where labels are features that may all be absent, "none"."""
     strongest: tuple[StrongRegion, ...]
     """The weightiest label first; no two overlap."""
@@ -45,7 +45,7 @@ class Fragment:
     unfamiliar: int
     calls: dict[str, int]
     """How many tiles have each label that is called at all."""
-    ruled_out: dict[str, int]
+    not_applicable: dict[str, int]
     """Likewise, by the key of the reason."""
 
 
@@ -57,14 +57,15 @@ def fragments(results: Results) -> tuple[Fragment, ...]:
 
 
 def gravest_first(found: Iterable[Fragment], card: ModelCard) -> tuple[Fragment, ...]:
-    """Notable classes by weight, then what is in doubt, then the rest; within each by size."""
+    """Notable classes by weight, then what is in doubt, then the rest; the surest first."""
     weight = dict(zip(card.task.keys, weights(card).tolist(), strict=True))
     grave = [reason.key for reason in exclusions(card.task) if reason.grave]
 
-    def gravity(fragment: Fragment) -> tuple[bool, float, bool, int]:
+    def gravity(fragment: Fragment) -> tuple[bool, float, bool, float]:
         in_doubt = fragment.leading in (INDETERMINATE, Status.UNFAMILIAR)
-        alarming = any(key in fragment.ruled_out for key in grave)
-        return alarming, weight.get(fragment.leading, 0), in_doubt, fragment.tiles
+        alarming = any(key in fragment.not_applicable for key in grave)
+        surest = fragment.strongest[0].probability if fragment.strongest else 0
+        return alarming, weight.get(fragment.leading, 0), in_doubt, surest
 
     return tuple(sorted(found, key=gravity, reverse=True))
 
@@ -79,7 +80,7 @@ def strongest_row(results: Results, key: str | None = None) -> int:
     return int(np.where(results.declined, -1, given).argmax())
 
 
-def tally_ruled_out(results: Results, rows: Ints) -> dict[str, int]:
+def tally_not_applicable(results: Results, rows: Ints) -> dict[str, int]:
     """By the key of each reason that occurs."""
     reasons = enumerate(exclusions(results.card.task))
     counts = {each.key: int(np.count_nonzero(results.screened[rows] == n)) for n, each in reasons}
@@ -91,18 +92,21 @@ def _fragment(results: Results, rows: Ints) -> Fragment:
     stride = tile_stride(task, results.request.mpp)
     centres = results.shapes.centres[rows]
     (left, top), (width, height) = centres.min(axis=0).tolist(), np.ptp(centres, axis=0).tolist()
-    strongest, ruled_out = _strongest(results, rows, stride), tally_ruled_out(results, rows)
+    strongest, not_applicable = (
+        _strongest(results, rows, stride),
+        tally_not_applicable(results, rows),
+    )
     no_call = NONE_CALLED if task.multi_label else INDETERMINATE
     uncalled = {
         no_call: int(np.count_nonzero(~calls.any(axis=1) & ~results.declined[rows])),
         Status.UNFAMILIAR.value: int(np.count_nonzero(results.unfamiliar[rows])),
-        RULED_OUT: sum(ruled_out.values()),
+        NOT_APPLICABLE: sum(not_applicable.values()),
     }
     # A few tiles of nothing notable speak neither for a carcinoma nor for tissue mostly in doubt.
     if calls[:, weights(results.card) > 0].any():
         leading = strongest[0].label
-    elif any(each.grave and each.key in ruled_out for each in exclusions(task)):
-        leading = RULED_OUT
+    elif any(each.grave and each.key in not_applicable for each in exclusions(task)):
+        leading = NOT_APPLICABLE
     elif sum(uncalled.values()) < len(rows) / 2:
         leading = strongest[0].label
     else:
@@ -116,7 +120,7 @@ def _fragment(results: Results, rows: Ints) -> Fragment:
         indeterminate=uncalled.get(INDETERMINATE, 0),
         unfamiliar=uncalled[Status.UNFAMILIAR],
         calls={key: n for key, n in zip(task.keys, calls.sum(axis=0).tolist(), strict=True) if n},
-        ruled_out=ruled_out,
+        not_applicable=not_applicable,
     )
 
 

@@ -22,7 +22,9 @@ def pooled(summaries: Sequence[Summary]) -> Summary:
         not_examined_mm2=dict(gaps),
         nuclei=_nuclei(nuclei) if nuclei else None,
         fragments=None,
-        ruled_out=dict(sum((Counter(summary.ruled_out) for summary in summaries), Counter())),
+        not_applicable=dict(
+            sum((Counter(summary.not_applicable) for summary in summaries), Counter())
+        ),
     )
 
 

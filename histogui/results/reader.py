@@ -41,7 +41,7 @@ class Results:
     ids: Ints
     shapes: Shapes
     probabilities: Floats
-    """A column for each of `card.outputs`; NaN in the rows that are `ruled_out`."""
+    """A column for each of `card.outputs`; NaN in the rows that are `not_applicable`."""
     strangeness: Floats
     unfamiliar: Bools
     """The item lies in a region unlike the model's training data, where it makes no call."""
@@ -60,14 +60,14 @@ class Results:
         return self.request.model.card
 
     @cached_property
-    def ruled_out(self) -> Bools:
+    def not_applicable(self) -> Bools:
         """The screening model takes the tile for something of which the question is not asked."""
         return np.asarray(self.screened != screening.ASKED)
 
     @cached_property
     def declined(self) -> Bools:
         """The model has nothing to say of the item, for either reason."""
-        return self.unfamiliar | self.ruled_out
+        return self.unfamiliar | self.not_applicable
 
     @cached_property
     def asked(self) -> Ints:
@@ -122,12 +122,12 @@ class Results:
         return neighbours.nearest_distances(centres, self.grid, known).astype(np.float32)
 
     def statuses(self, rows: Ints) -> list[str]:
-        reasons = [~self.targets[rows], self.unfamiliar[rows], self.ruled_out[rows]]
-        names = ["not-target", Status.UNFAMILIAR.value, screening.RULED_OUT]
+        reasons = [~self.targets[rows], self.unfamiliar[rows], self.not_applicable[rows]]
+        names = ["not-target", Status.UNFAMILIAR.value, screening.NOT_APPLICABLE]
         return list(np.select(reasons, names, "ok").tolist())
 
     def exclusion(self, row: int) -> Exclusion | None:
-        """Why a tile is ruled out, if it is."""
+        """Why the question does not apply to a tile, if it does not."""
         place = int(self.screened[row])
         return None if place == screening.ASKED else screening.exclusions(self.card.task)[place]
 

@@ -1,4 +1,4 @@
-"""Where one model rules out another's question, as colorectal does that of HP or SSA."""
+"""Where one model finds that another's question does not apply, as HP or SSA to a carcinoma."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,8 @@ from histogui.domain.screening import SCREENS, Exclusion
 from histogui.domain.task import Task
 from histogui.results.familiarity import unfamiliar_rows
 
-RULED_OUT = "ruled-out"
+NOT_APPLICABLE = "not-applicable"
+"""Not "ruled out" or "excluded", which beside a diagnosis would be read as its absence."""
 ASKED = -1
 
 

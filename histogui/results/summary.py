@@ -7,13 +7,14 @@ import numpy as np
 
 from histogui.domain.arrays import Ints
 from histogui.results.area import Status
-from histogui.results.fragments import Fragment, fragments, tally_ruled_out
+from histogui.results.fragments import Fragment, fragments, tally_not_applicable
 from histogui.results.reader import Results
+from histogui.results.screening import exclusions
 
 
 @dataclass(frozen=True)
 class Tally:
-    """Of `count` items the model `assessed` those that are neither unfamiliar nor ruled out."""
+    """Of `count` items the model `assessed` those that it did not decline."""
 
     count: int
     assessed: int
@@ -41,8 +42,8 @@ class Summary(Tally):
     """By reason: the value of a `Status`."""
     nuclei: Nuclei | None
     fragments: tuple[Fragment, ...] | None
-    ruled_out: dict[str, int]
-    """How many tiles the screening model rules out, by the key of the reason."""
+    not_applicable: dict[str, int]
+    """By the key of the reason, the tiles that the screening model has set aside."""
 
 
 def summarise(results: Results) -> Summary:
@@ -60,7 +61,7 @@ def summarise(results: Results) -> Summary:
         not_examined_mm2={status.value: area for status, area in mm2.items()},
         nuclei=None if tiled else _nuclei(results),
         fragments=fragments(results) if tiled else None,
-        ruled_out=tally_ruled_out(results, results.counted),
+        not_applicable=tally_not_applicable(results, results.counted),
     )
 
 
@@ -69,8 +70,9 @@ def in_words(results: Results) -> str:
     things = "nucleated cells" if summary.nuclei else "tiles of tissue"
     gaps = [f"{mm2:.3g} mm² {reason}" for reason, mm2 in summary.not_examined_mm2.items()]
     found = f"{summary.count:,} {things}; {summary.examined_mm2:.3g} mm² examined."
-    if screener := results.request.screener:
-        found += f" {screener.card.name} ruled out {sum(summary.ruled_out.values()):,} of them."
+    for reason in exclusions(results.card.task):
+        if count := summary.not_applicable.get(reason.key):
+            found += f" Not applicable to {count:,} that look like {reason.title.lower()}."
     return f"{found} Not examined by the model: {', '.join(gaps)}." if gaps else found
 
 

@@ -90,15 +90,15 @@ def test_hp_or_ssa_is_not_said_of_normal_mucosa_or_carcinoma(slide, colorectal, 
 
 def test_the_command_line_screens_too(slide, colorectal, serrated, histogui, tmp_path):
     code, _, told = histogui("analyze", slide, "--model", serrated.card.name, "--out", tmp_path)
-    assert (code, "ruled out" in told) == (0, True)
+    assert (code, "look like normal mucosa" in told) == (0, True)
     with (tmp_path / "polyp.csv").open(encoding="utf-8") as table:
         rows = list(csv.DictReader(table))
-    out = [row for row in rows if row["status"] == "ruled-out"]
-    assert {row["ruled_out_as"] for row in out} == {"normal", "neoplasia"}
+    out = [row for row in rows if row["status"] == "not-applicable"]
+    assert {row["screened_as"] for row in out} == {"normal", "neoplasia"}
     assert {(row["p_HP"], row["p_SSA"], row["call"]) for row in out} == {("", "", "")}
     summary = json.loads((tmp_path / "polyp.json").read_bytes())
     assert summary["screener_version"] == colorectal.card.version
-    assert (sum(summary["ruled_out"].values()), summary["assessed"]) == (
+    assert (sum(summary["not_applicable"].values()), summary["assessed"]) == (
         len(out),
         len(rows) - len(out),
     )

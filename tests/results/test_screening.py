@@ -50,24 +50,24 @@ def test_only_a_confident_screener_rules_a_tile_out(said, reason):
 
 @pytest.mark.parametrize("card", [{"unfamiliar_above": 1}, {"not_validated": ("Normal",)}])
 def test_a_screener_that_makes_no_call_rules_nothing_out(card):
-    assert not screened([(NORMAL, HP)], strangeness=2, **card).ruled_out.any()
+    assert not screened([(NORMAL, HP)], strangeness=2, **card).not_applicable.any()
 
 
 def test_hp_never_speaks_for_normal_mucosa_or_for_a_carcinoma():
     results = screened(
-        [(POLYP, HP)] * 5,
+        [(POLYP, (0.95, 0.05))] * 5,
         [(NORMAL, HP)] * 4 + [(POLYP, HP)],
         [(POLYP, UNSURE)] * 2,
         [(NORMAL, HP)] * 4 + [(POLYP, SSA)],
         [(POLYP, HP)] * 5 + [(CARCINOMA, HP)],
     )
     listed = gravest_first(fragments(results), results.card)
-    assert [(each.leading, each.ruled_out) for each in listed] == [
-        ("ruled-out", {"neoplasia": 1}),
+    assert [(each.leading, each.not_applicable) for each in listed] == [
+        ("not-applicable", {"neoplasia": 1}),
         ("SSA", {"normal": 4}),
         ("indeterminate", {}),
         ("HP", {}),
-        ("ruled-out", {"normal": 4}),
+        ("not-applicable", {"normal": 4}),
     ]
     assert doubt(results) == 2 / 23
 

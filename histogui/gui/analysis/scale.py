@@ -36,7 +36,7 @@ class ScaleQuestion(Question):
         self._all.setChecked(True)
         self.field = text_field(f"{known:.6g}" if known else "")
         self.preset = Value[CameraPreset | None](None)
-        self.preset.watch(lambda preset: preset and self.field.setText(f"{preset.mpp:.6g}"))
+        self.preset.watch(lambda each: self.field.setText(f"{each.mpp:.6g}") if each else None)
         self.field.textEdited.connect(lambda: self.preset.set(None))
         fields: dict[str, QWidget] = {"µm per pixel": self.field}
         if shelf.presets:

@@ -112,7 +112,8 @@ class CaseTree(QFrame):
             each.setData(0, Qt.ItemDataRole.FontRole, bold if key == shown else None)
         self.tree.clearSelection()
         if item := self.rows.get(shown):
-            self.tree.setCurrentItem(item, 0, self.tree.selectionModel().SelectionFlag.Select)
+            flags = self.tree.selectionModel().SelectionFlag
+            self.tree.setCurrentItem(item, 0, flags.Select | flags.Rows)
             self.tree.scrollToItem(item)
 
     def _open(self, item: QTreeWidgetItem) -> None:

@@ -33,8 +33,8 @@ def _opinion(item: Item, feature: str | None) -> tuple[str, str]:
     card = item.results.card
     if item.results.unfamiliar[item.row]:
         return "Unfamiliar", ""
-    if item.results.ruled_out[item.row]:
-        return "Ruled out", ""
+    if item.results.not_applicable[item.row]:
+        return "Not applicable", ""
     asked = (label for label in card.task.labels if label.key == feature)
     label = next(asked, None) or next(iter(item.calls), None)
     if label is None:

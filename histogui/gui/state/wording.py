@@ -1,8 +1,10 @@
 """Numbers and model cards, in a pathologist's words."""
 
 import math
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from histogui.domain.screening import SCREENS
 from histogui.domain.task import Label
 
 if TYPE_CHECKING:
@@ -57,8 +59,18 @@ def caveat(results: "Results", row: int) -> str:
         return "No call: this region is unlike the material that the model learnt from."
     if (reason := results.exclusion(row)) and (screener := results.request.screener):
         name = screener.card.task.name
-        return f"Ruled out: the {name} model takes this for {reason.title.lower()}."
+        return f"Not applicable: the {name} model takes this for {reason.title.lower()}."
     return calibration(results.card)
+
+
+def alarms(not_applicable: Mapping[str, int], card: "ModelCard") -> list[str]:
+    """What the screening model has seen that matters more than the question that was asked."""
+    return [
+        f"{reason.title} is suspected in {counted(count, 'tile')}: see the {screen.task} model."
+        for screen in filter(None, [SCREENS.get(card.task.name)])
+        for reason in screen.exclusions
+        if reason.grave and (count := not_applicable.get(reason.key))
+    ]
 
 
 def calibration(card: "ModelCard") -> str:

@@ -21,13 +21,13 @@ from histogui.gui.widgets import Elided, button, column, frame, label, refill, r
 from histogui.gui.workbench import Workbench
 from histogui.results.colours import colour_of
 from histogui.results.fragments import NONE_CALLED, Fragment, StrongRegion, gravest_first
-from histogui.results.screening import RULED_OUT, exclusions
+from histogui.results.screening import NOT_APPLICABLE
 
 _PAGE = 8
 _REGIONS_LISTED = 3
 _NUMBER_PX = 18
 _MOST_NUMBERS = 60
-_NO_SCORE = "A percentage is that of one tile. A fragment has no probability of its own."
+_NO_SCORE = "Fragments, by their strongest tiles. A percentage is a tile’s, never a fragment’s."
 
 
 class FragmentList(QFrame):
@@ -40,7 +40,7 @@ class FragmentList(QFrame):
         self._listed = Value(_PAGE)
         self._cards = column(gap=8)
         self._more = button("", lambda: self._listed.set(self._listed.value + _PAGE), "link")
-        self.setLayout(column(self._cards, self._more, label(_NO_SCORE, "small", wrap=True), gap=4))
+        self.setLayout(column(label(_NO_SCORE, "small", wrap=True), self._cards, self._more, gap=4))
         bench.session.slide.on_change(lambda: self._listed.set(_PAGE))
         follow(self._show, self.fragments, self._listed)
 
@@ -60,23 +60,19 @@ class FragmentList(QFrame):
 
     def _card(self, fragment: Fragment, card: ModelCard) -> QWidget:
         titles = {x.key: x.title for x in card.task.labels}
-        verdict = {RULED_OUT: "Ruled out", NONE_CALLED: "No feature called"} | titles
+        verdict = {NOT_APPLICABLE: "Not applicable", NONE_CALLED: "No feature called"} | titles
         leading = verdict.get(fragment.leading, fragment.leading.capitalize())
         head = _line(f"Fragment {fragment.number}", label(str(fragment.number), "key"))
         head.clicked.connect(lambda: self._look_at(fragment))
         heading = label(leading, "strong", wrap=True)
         top = row(head, heading, gap=4)
         top.setStretch(1, 1)
-        layout = column(top, gap=0)
+        layout = column(top, gap=1)
         for region in fragment.strongest[:_REGIONS_LISTED]:
             layout.addWidget(self._region(region, titles[region.label], card))
         layout.addWidget(label(_counts(fragment, card), "small", wrap=True))
-        for reason in exclusions(card.task):
-            if reason.grave and (count := fragment.ruled_out.get(reason.key)):
-                text = (
-                    f"{reason.title} in {wording.counted(count, 'tile')}, by the screening model."
-                )
-                layout.addWidget(label(text, "caution", wrap=True))
+        for alarm in wording.alarms(fragment.not_applicable, card):
+            layout.addWidget(label(alarm, "caution", wrap=True))
         return frame(layout)
 
     def _region(self, region: StrongRegion, title: str, card: ModelCard) -> QWidget:
@@ -111,7 +107,7 @@ def _counts(fragment: Fragment, card: ModelCard) -> str:
     labels = sorted(card.task.labels, key=lambda each: -each.weight)
     counts = [(x.title, fragment.calls.get(x.key)) for x in labels]
     counts += [("indeterminate", fragment.indeterminate), ("unfamiliar", fragment.unfamiliar)]
-    counts.append(("ruled out", sum(fragment.ruled_out.values())))
+    counts.append(("not applicable", sum(fragment.not_applicable.values())))
     told = ", ".join(f"{count:,} {title}" for title, count in counts if count)
     return wording.counted(fragment.tiles, "tile") + (f": {told}" if told else "")
 

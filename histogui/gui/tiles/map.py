@@ -23,7 +23,7 @@ class MapOverlay:
         self._session = session = bench.session
         self._viewer = bench.part(Viewer)
         self.layer = TileLayer(bench.background, self._viewer.update)
-        self.opacity = bench.settings.remembered("map_opacity", 40)
+        self.opacity = bench.settings.remembered("map_opacity", 50)
         self.shown = derived(
             self._shown, session.card, session.model_shown, session.detections_shown
         )

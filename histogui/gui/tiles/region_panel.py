@@ -18,6 +18,7 @@ from histogui.gui.voting.on_slide import SlideVoting
 from histogui.gui.widgets import column, frame, label, refill, scrolling, styled
 from histogui.gui.workbench import Workbench
 from histogui.results.explanation import RegionOpinion
+from histogui.results.fragments import tally_not_applicable
 
 
 class RegionPanel(QFrame):
@@ -27,7 +28,7 @@ class RegionPanel(QFrame):
         self._booth, self._asked = bench.part(Booth), bench.part(SlideVoting).task
         self._listed = bench.part(Inspector).listed_above
         self.rows: list[LabelRow] = []
-        self._about, self._caution = label(role="body", wrap=True), label(wrap=True)
+        self._about, self._caution = label(role="body", wrap=True), label(role="caution", wrap=True)
         self._lines, self._slider = column(gap=0), heat_slider(bench)
         parts = label("REGION", "heading"), self._about, self._lines, self._slider, self._caution
         self.setLayout(column(scrolling(frame(column(*parts, None, margin=12)))))
@@ -58,8 +59,10 @@ class RegionPanel(QFrame):
         if isinstance(opinion, RegionOpinion):
             tiles, card = opinion.tiles, opinion.tiles.card
             self._about.setText(_about(opinion))
-            self._caution.setText(wording.caveat(tiles, opinion.row))
-            styled(self._caution, "small" if opinion.heat and card.checked_locally else "caution")
+            alarms = wording.alarms(tally_not_applicable(tiles, tiles.asked), card)
+            self._caution.setText(" ".join([*alarms, wording.caveat(tiles, opinion.row)]))
+            harmless = opinion.heat and card.checked_locally and not alarms
+            styled(self._caution, "small" if harmless else "caution")
             if opinion.heat:
                 item = Item(tiles, opinion.row)
                 explained = card.task.labels[card.task.keys.index(opinion.heat.key)]

@@ -34,8 +34,8 @@ def tinting(results: Results, key: str | None) -> Tinting:
     else:
         kinds += [("", (red, green, blue)) for red, green, blue in HEAT_RAMP.tolist()]
         kind = step_of(ranking.values(results, key)).astype(np.intp)
-    kind[results.unfamiliar], kind[results.ruled_out] = len(kinds), len(kinds) + 1
-    kinds += [("Unfamiliar: no call", _UNFAMILIAR_RGB), ("Ruled out: not asked", None)]
+    kind[results.unfamiliar], kind[results.not_applicable] = len(kinds), len(kinds) + 1
+    kinds += [("Unfamiliar: no call", _UNFAMILIAR_RGB), ("Not applicable", None)]
     palette = np.array([(*rgb, 255) if rgb else (0, 0, 0, 0) for _, rgb in kinds], np.uint8)
     present = (kinds[index] for index in np.unique(kind).tolist())
     return Tinting(palette[kind], tuple(entry for entry in present if entry[0]), key is not None)
