@@ -80,7 +80,9 @@ def count_votes(
                 continue
         for cell, key in zip(row, keys, strict=True):
             final = _answer(example.adjudicated or {}, key, task)
-            said = [final] if final is not None else [_answer(r, key, task) for r in readings]
+            said: list[bool | None] = (
+                [final] if final is not None else [_answer(r, key, task) for r in readings]
+            )
             cell[:] = said.count(True), len(said) - said.count(None)
     return counts[..., 0], counts[..., 1]
 

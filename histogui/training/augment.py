@@ -30,6 +30,15 @@ def move(pictures: Tensor) -> Tensor:
     return F.grid_sample(pictures, grid, "bicubic", "reflection", False).clamp(0, 1)
 
 
+def show_glass(pictures: Tensor) -> Tensor:
+    """Now and then a fragment's edge, which the tiles of a slide have and chosen pictures lack."""
+    axis = torch.linspace(-1, 1, pictures.shape[-1], device=pictures.device)
+    angle = _uniform(pictures, 1, 1, 1) * math.pi
+    depth = axis * angle.cos() + axis[:, None] * angle.sin()
+    edge = 2.3 + 2.4 * _uniform(pictures, 1, 1, 1)  # mostly beyond the picture; at most mid-way
+    return torch.lerp(pictures, torch.full_like(pictures, 0.95), ((depth - edge) * 40).sigmoid())
+
+
 def restain(pictures: Tensor, amount: float, on_white: bool) -> Tensor:
     """Vary the dyes' strength and hue in optical density, where white stays white."""
     if not on_white:  # cameras often underexpose, where a scanner makes the glass white

@@ -26,6 +26,7 @@ from histogui.training.splits import Fold, Plan
 _MIN_EXAMPLES = 4
 _MIN_REJECTED = 5
 _BACKBONE_RATE = 0.3
+_UNMEASURED_CONFIDENCE = 0.7
 
 
 def train_classifier(
@@ -79,6 +80,7 @@ def train_classifier(
             "preprocessing": origin.preprocessing,
             "link": "spa" if recipe.loss.startswith("spa") else "identity",
             "thresholds": dict.fromkeys(keys, 0.5) if task.multi_label else {},
+            "min_confidence": 0 if task.multi_label else _UNMEASURED_CONFIDENCE,
             "not_validated": _inherited_doubts(parent, keys) if task.multi_label else (),
             "unfamiliar_above": unfamiliar_above,
             "settings": card.settings | outcome,

@@ -52,10 +52,9 @@ class Feed:
         if not recipe.augmentation:
             return pictures
         if self._on_white:  # its size is a feature, and resampling would smooth its chromatin
-            pictures = augment.turn(pictures)
-        else:
-            pictures = augment.refocus(augment.move(pictures), 0.5)
-        return augment.restain(pictures, recipe.colour_jitter, self._on_white)
+            return augment.restain(augment.turn(pictures), recipe.colour_jitter, on_white=True)
+        pictures = augment.refocus(augment.move(pictures), 0.5)
+        return augment.show_glass(augment.restain(pictures, recipe.colour_jitter, on_white=False))
 
 
 class FrozenFeed(Feed):

@@ -10,10 +10,10 @@ import numpy as np
 
 from histogui.catalog.card import Architecture, ModelCard, group_hash
 from histogui.catalog.library import find_model, model_in_use
-from histogui.catalog.model import WEIGHTS_FILE, Model, bundled_models, seal
+from histogui.catalog.model import WEIGHTS_FILE, Model, seal
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.progress import Report, silent
-from histogui.domain.task import Task
+from histogui.domain.task import COLORECTAL, THYROID, Task
 from histogui.examples.example import Examples
 from histogui.files import written_whole
 from histogui.networks import maskrcnn
@@ -70,11 +70,8 @@ def train(
 
 def _parent(recipe: Recipe, task: Task) -> Model | None:
     if recipe.start is None:
-        nearest = min(
-            (model for model in bundled_models() if model.card.preprocessing),
-            key=lambda model: model.card.task.unit != task.unit,
-        )
-        return model_in_use(task.name) or nearest
+        nearest = model_in_use(COLORECTAL.name) if task.unit == "tile" else None
+        return model_in_use(task.name) or nearest or find_model(THYROID.name)
     if recipe.start != SCRATCH and not recipe.start.startswith(TIMM):
         return find_model(recipe.start)
     if (recipe.start == SCRATCH) != (task.kind == "outlines"):
