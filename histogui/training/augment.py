@@ -14,9 +14,9 @@ def _uniform(like: Tensor, *shape: int) -> Tensor:
 
 def turn(pictures: Tensor) -> Tensor:
     """One of the eight flips and quarter turns, which leave every pixel as it is."""
-    for change in (lambda p: p.flip(2), lambda p: p.flip(3), lambda p: p.transpose(2, 3)):
-        pictures = torch.where(_uniform(pictures, 1, 1, 1) > 0, pictures, change(pictures))
-    return pictures
+    for axis in (2, 3):
+        pictures = torch.where(_uniform(pictures, 1, 1, 1) > 0, pictures, pictures.flip(axis))
+    return torch.where(_uniform(pictures, 1, 1, 1) > 0, pictures, pictures.transpose(2, 3))
 
 
 def move(pictures: Tensor) -> Tensor:

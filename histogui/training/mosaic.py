@@ -54,12 +54,12 @@ def read_field(example: Example) -> Field:
 
 
 def field_weights(fields: Sequence[Field]) -> Floats:
-    """By area within a data set; the data sets get the same share each."""
+    """By area within a data set; each data set by the root of its area, so a small one is heard."""
     areas = [field.instances.size * field.mpp**2 for field in fields]
     totals: Counter[str] = Counter()
     for field, area in zip(fields, areas, strict=True):
         totals[field.source] += round(area)
-    shares = np.array([a / totals[f.source] for f, a in zip(fields, areas, strict=True)])
+    shares = np.array([a / totals[f.source] ** 0.5 for f, a in zip(fields, areas, strict=True)])
     return cast(Floats, shares / shares.sum())
 
 

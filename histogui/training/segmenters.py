@@ -72,7 +72,8 @@ def with_splits(examples: Examples, seed: int) -> Examples:
     """Where the examples bring no split of their own, whole groups are set aside."""
 
     def set_aside(items: list[Example], split: Split, parts: int) -> list[Example]:
-        free = [example for example in items if example.split in (None, "train")]
+        unmarked = [example for example in items if example.split is None]
+        free = unmarked or [example for example in items if example.split == "train"]
         if any(e.split == split for e in items) or len({e.group for e in free}) < parts:
             return items
         part_of = splits.deal(free, parts, seed)
