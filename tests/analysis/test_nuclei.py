@@ -26,7 +26,7 @@ def test_nuclei_on_seams_and_corners_appear_once_and_whole(tmp_path):
 
 
 def test_half_an_areas_shift_moves_the_count_under_one_percent(tmp_path):
-    pixels = random_smear(700, 530, groups=4, blood=0).draw(0, 0, 1400, 1060, 0.5)
+    pixels = random_smear(700, 530, groups=4).draw(0, 0, 1400, 1060, 0.5)
     counts = []
     for shift in (0, 349):
         glass = pixels[0, 0].tolist()
@@ -81,7 +81,7 @@ def test_skipping_glass_keeps_every_lone_nucleus(tmp_path):
 
 
 def test_the_same_tissue_at_two_scales_gives_the_same_counts_and_sizes(tmp_path):
-    smear, found = random_smear(320, 320, groups=1, blood=0), []
+    smear, found = random_smear(320, 320, groups=1), []
     for mpp in (0.25, 0.5):
         write_smear(tmp_path / f"{mpp}.tif", smear, mpp)
         found.append(analysed(tmp_path / f"{mpp}.tif").shapes.area_um2)

@@ -70,7 +70,7 @@ def test_a_bad_tile_is_a_gap_and_the_rest_is_examined(strip, tmp_path):
 
 def test_a_damaged_results_file_is_made_anew(strip):
     asked = request(strip, region=Region(0, 0, 300, 128))
-    asked.path.parent.mkdir()
+    asked.path.parent.mkdir(parents=True)
     asked.path.write_bytes(b"not a database" * 100)
     analyse(asked)
     assert len(read_results(asked).asked) == 4

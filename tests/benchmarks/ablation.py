@@ -1,4 +1,5 @@
-"""Huy et al.'s ablation with the small backbone: one factor at a time, from the bundled recipe.
+"""Huy et al.'s ablation with the small backbone: one factor at a time, from the bundled recipe,
+shortened to 15 epochs at twice the rate.
 
 python -m tests.benchmarks.ablation DATA/thyroid-cells/paper-split.csv
 
@@ -32,7 +33,7 @@ from histogui.training.study import spread
 SEEDS = 3
 BASE = Recipe(
     start="timm:convnext-atto", stages=3, measurements=True, view_px=128, input_px=64, epochs=15,
-    batch_size=128, learning_rate=0.006, weight_decay=0.1, backbone_rate=0, colour_jitter=0.1,
+    batch_size=128, learning_rate=0.006, weight_decay=0.2, backbone_rate=0, colour_jitter=0.1,
 )  # fmt: skip
 FACTORS = {
     "BCE, augmented": {},

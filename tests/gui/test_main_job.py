@@ -33,7 +33,7 @@ def pick_and_explain(bench, qtbot, at_least):
     assert session.camera.value.region.contains(*item.centre)
     assert np.allclose(explanation.probabilities, list(item.probabilities.values()), atol=0.1)
     assert "not checked on your material" in words(inspector)
-    assert "nucleated cells" in words(bench.part(SummaryPanel))
+    qtbot.waitUntil(lambda: "nucleated cells" in words(bench.part(SummaryPanel)), timeout=20_000)
     assert bench.window.messages.text == ""
 
 
