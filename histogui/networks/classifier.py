@@ -49,8 +49,12 @@ class ClassifierNetwork(nn.Module):
             self.map_shapes = [
                 m.shape[1:] for m in self._maps(torch.ones(1, 3, input_px, input_px))
             ]
-        head = NucleusHead if architecture.measurements else LinearHead
-        self.head: NucleusHead | LinearHead = head([shape[0] for shape in self.map_shapes], outputs)
+        channels = [shape[0] for shape in self.map_shapes]
+        self.head = (
+            NucleusHead(channels, outputs)
+            if architecture.measurements
+            else LinearHead(channels, outputs, cut_short=architecture.stages is not None)
+        )
         self.reference = Reference(self.head.feature_count)
 
     def forward(self, pictures: Tensor) -> Tensor:

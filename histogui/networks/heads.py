@@ -10,14 +10,19 @@ from histogui.networks import measurements
 
 
 class LinearHead(nn.Module):
-    """The papers' head: the last map's mean, LayerNorm and a linear layer."""
+    """The papers' head: the last map's mean, LayerNorm and a linear layer.
 
-    def __init__(self, channels: Sequence[int], outputs: int) -> None:
+    In a backbone that is `cut_short`, a few channels have offsets so large that LayerNorm would
+    flatten the rest and training would stall. There each channel is standardised on its own.
+    """
+
+    def __init__(self, channels: Sequence[int], outputs: int, cut_short: bool) -> None:
         super().__init__()
         self.taps = nn.ModuleList([nn.Identity()])
         """Each map that the head reads passes through one, where Grad-CAM can listen."""
-        self.norm = nn.LayerNorm(channels[-1])
+        self.norm = (nn.BatchNorm1d if cut_short else nn.LayerNorm)(channels[-1])
         self.out = nn.Linear(channels[-1], outputs)
+        nn.init.normal_(self.out.weight, std=0.002)
         self.feature_count = sum(channels[:-1][:2]) + channels[-1]
 
     def pool(self, maps: Sequence[Tensor], pictures: Tensor) -> Tensor:
