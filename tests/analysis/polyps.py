@@ -23,8 +23,8 @@ STAINS = {
 }
 STAINS |= {"HP": STAINS[POLYP], "SSA": STAINS[SERRATED]}
 _TINY = Recipe(
-    start="timm:test_convnext", pretrained=False, stages=2, input_px=32, smoothing="none", epochs=6,
-    folds=1, batch_size=8, learning_rate=3e-3, early_stopping=False, backbone_rate=1,
+    start="timm:test_convnext", pretrained=False, stages=2, input_px=32, smoothing="none", epochs=20,
+    folds=1, batch_size=16, learning_rate=1e-2, early_stopping=False, backbone_rate=0.3,
     augmentation=False,
 )  # fmt: skip
 
