@@ -23,9 +23,9 @@ STAINS = {
 }
 STAINS |= {"HP": STAINS[POLYP], "SSA": STAINS[SERRATED]}
 _TINY = Recipe(
-    start="timm:test_convnext", pretrained=False, stages=2, input_px=32, smoothing="none", epochs=20,
+    start="timm:test_convnext", pretrained=False, stages=2, input_px=32, smoothing="none",
     folds=1, batch_size=16, learning_rate=1e-2, early_stopping=False, backbone_rate=0.3,
-    augmentation=False,
+    augmentation=False, epochs=20,
 )  # fmt: skip
 
 
