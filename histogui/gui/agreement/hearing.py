@@ -8,18 +8,17 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
 
 from histogui.domain.ballot import Ballot
 from histogui.domain.task import NOT_TARGET
+from histogui.domain.telling import answer_in_words
 from histogui.domain.vote import ABSENT, Vote
 from histogui.gui.agreement import AGREEMENT
 from histogui.gui.agreement.docket import Docket, verdicts
 from histogui.gui.agreement.study import Findings, Study
 from histogui.gui.agreement.tables import question_title
-from histogui.gui.state import wording
 from histogui.gui.state.observable import follow
 from histogui.gui.voting.booth import Booth
 from histogui.gui.voting.kept_picture import KeptPicture
 from histogui.gui.voting.poll import middle_of
 from histogui.gui.voting.stepping import Stepper
-from histogui.gui.voting.telling import answer_in_words
 from histogui.gui.voting.witness import Witness
 from histogui.gui.widgets import (
     Elided,
@@ -34,6 +33,7 @@ from histogui.gui.widgets import (
     tooltip,
 )
 from histogui.gui.workbench import Workbench
+from histogui.results import wording
 
 _ACROSS = 4
 

@@ -15,6 +15,7 @@ from histogui.gui.table import Table
 from histogui.gui.widgets import button, column, label, row, styled
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
+from histogui.results import held_out
 
 THIS, IN_USE = "this one", "in use"
 _FEW_CASES = 5
@@ -76,7 +77,7 @@ class Evidence(QFrame):
             self._heading.setText("AGAINST THE MODEL IN USE")
             verdict = facts.verdict(card, *self.figures.values()) if card.outputs else ""
             self._basis.setText(
-                f"This one and {rival.card.version}, on the same {facts.material(own, card.task)} "
+                f"This one and {rival.card.version}, on the same {held_out.material(own, card.task)} "
                 f"in “{comparison.source}”; measured {facts.when(comparison.at)}. {verdict}"
             )
             few = own.material.groups < _FEW_CASES
@@ -85,7 +86,7 @@ class Evidence(QFrame):
             self.figures = {THIS: card.figures} if card.figures else {}
             self._heading.setText("HOW WELL IT DOES")
             self._basis.setText(
-                f"On {facts.material(card.figures, card.task)}. {card.figures.method}."
+                f"On {held_out.material(card.figures, card.task)}. {card.figures.method}."
                 if card.figures
                 else "Not measured: there was too little from cases that it had not seen."
             )
@@ -99,7 +100,7 @@ class Evidence(QFrame):
         classes = 2 if card.task.multi_label else len(card.outputs)
         self.plot.setFixedHeight(max(_PLOT_PX, _PER_CLASS_PX * classes))
         if self.figures:
-            header, *rows = facts.scores(card, self.figures)
+            header, *rows = held_out.scores(card, self.figures)
             self.table.fill(header, rows)
             measured = (
                 n for n, o in enumerate(card.outputs) if o.key in self.figures[THIS].per_label

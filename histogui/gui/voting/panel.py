@@ -2,9 +2,10 @@
 
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
+from histogui.domain import telling
 from histogui.domain.task import NOT_TARGET, Task
 from histogui.gui.state.observable import Value, derived, follow
-from histogui.gui.voting import commands, telling
+from histogui.gui.voting import commands
 from histogui.gui.voting.booth import Booth
 from histogui.gui.voting.chips import Chip
 from histogui.gui.widgets import Elided, button, column, frame, label, refill, row
