@@ -90,7 +90,7 @@ def examine(examiner: Examiner, number: int) -> Examined:
 def _finished_areas(path: Path) -> set[int]:
     with suppress(DamagedResults), open_store(path, create=True) as store:
         statuses = store.statuses() if store.grid() else {}
-        return {number for number, status in statuses.items() if status != Status.UNREADABLE}
+        return {number for number, status in statuses.items() if status.final}
     path.unlink()
     return set()
 

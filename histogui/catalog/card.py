@@ -7,6 +7,7 @@ from typing import Literal, TypeVar
 import numpy as np
 from pydantic import BaseModel, ConfigDict, JsonValue, PositiveInt
 
+from histogui.domain import stains
 from histogui.domain.arrays import Floats
 from histogui.domain.task import NOT_TARGET, Label, Task
 
@@ -134,6 +135,10 @@ class ModelCard(_Part):
             "figures": self.figures and foreign(self.figures),
         }
         return self.model_copy(update=update)
+
+    def is_other_stain(self, stain: str) -> bool:
+        """Then all of a slide is unfamiliar. A model that only outlines has no call to withhold."""
+        return bool(self.task.labels) and stains.differ(self.stain, stain)
 
     def is_unfamiliar(self, strangeness: Floats) -> bool:
         """Of a whole region's items: one odd nucleus is what the reader is looking for."""

@@ -32,6 +32,8 @@ class SlideEntry:
     case: str | None
     """The id of one of `cases`."""
     scale: RecordedScale | None
+    stain: str = ""
+    """That of its case."""
 
     @property
     def name(self) -> str:
@@ -64,7 +66,11 @@ def slides(project: Project) -> list[SlideEntry]:
         paths[location.slide].append(location.path)
     case_of = case_of_slides(project)
     scales = {scale.slide: scale for scale in project.all(RecordedScale)}
-    entries = (SlideEntry(s, tuple(paths[s]), case_of.get(s), scales.get(s)) for s in paths)
+    stains: dict[str | None, str] = {case.id: case.stain for case in cases(project)}
+    entries = (
+        SlideEntry(s, tuple(seen), case_of.get(s), scales.get(s), stains.get(case_of.get(s), ""))
+        for s, seen in paths.items()
+    )
     return sorted(entries, key=lambda entry: (name_key(entry.name), entry.fingerprint))
 
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from histogui.domain.arrays import Floats, Outline
+from histogui.domain.arrays import Floats, Ints, Outline
 from histogui.domain.geometry import Shapes
 
 SEAM_UM = 3.0
@@ -23,9 +23,19 @@ class Status(StrEnum):
     GLASS = "glass"
     OPAQUE = "opaque"
     UNREADABLE = "unreadable"
+    PARTLY_READ = "partly-read"
+    """Only of a stored area: it is examined, but for gaps that another try might read."""
+    # These two are only of an area's gaps.
+    BLURRED = "blurred"
+    PEN = "pen"
     # These two are never stored: they are found on reading.
     UNFAMILIAR = "unfamiliar"
     NOT_ANALYSED = "not-analysed"
+
+    @property
+    def final(self) -> bool:
+        """Whether analysing a stored area again would change nothing."""
+        return self not in (Status.UNREADABLE, Status.PARTLY_READ)
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,8 @@ class Area:
     status: Status
     table: Floats
     """A row per item, as `tabulate` makes it; flat when it comes from the file."""
+    gaps: Ints | None = None
+    """A map of it, as `gaps.py` describes, if some of it was not examined. No item lies there."""
 
     @staticmethod
     def empty(number: int, status: Status) -> "Area":

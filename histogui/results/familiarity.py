@@ -9,12 +9,15 @@ _ENOUGH_FOR_AN_AREA = 30
 _FEWEST_NUCLEI = 3
 
 
-def unfamiliar_rows(strangeness: Floats, numbers: Ints, card: ModelCard) -> Bools:
+def unfamiliar_rows(strangeness: Floats, numbers: Ints, card: ModelCard, stain: str) -> Bools:
     """Whether each item's area, of the sorted `numbers`, has too high a median strangeness.
 
     One odd nucleus in a familiar smear is what the reader is looking for. So an area with few items
-    goes with the median of all, and one or two nuclei are never enough.
+    goes with the median of all, and one or two nuclei are never enough. In another stain than
+    the card's, everything is unfamiliar.
     """
+    if card.is_other_stain(stain):
+        return np.ones(len(numbers), bool)
     fewest = _FEWEST_NUCLEI if card.task.unit == "nucleus" else 1
     overall = len(numbers) >= fewest and card.is_unfamiliar(strangeness)
     areas = np.split(strangeness, np.flatnonzero(np.diff(numbers)) + 1)

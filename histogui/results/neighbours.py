@@ -6,8 +6,11 @@ Centres and distances are in µm, as `Grid.to_um` gives them.
 from typing import TYPE_CHECKING
 
 import numpy as np
+import shapely
 
 from histogui.domain.arrays import Bools, Floats, Ints
+from histogui.domain.geometry import corners
+from histogui.domain.region import Region
 from histogui.results.area import SEAM_UM
 from histogui.results.grid import Grid
 
@@ -30,14 +33,17 @@ def seam_doubles(centres: Floats, minor_um: Floats, numbers: Ints, grid: Grid) -
     return np.unique(np.where(depth[a] < depth[b], a, b)[same])
 
 
-def nearest_distances(centres: Floats, grid: Grid, known: list[int]) -> Floats:
-    """To the nearest other centre; NaN where a nearer one might lie outside the `known` areas."""
+def nearest_distances(centres: Floats, grid: Grid, known: list[int], gaps: list[Region]) -> Floats:
+    """To the nearest other centre; NaN where a nearer one might lie outside the `known` areas, or
+    in their `gaps`."""
     distances: Floats = _tree(centres).query(centres, k=[2], workers=-1)[0][:, 0]
     distances[np.isinf(distances)] = np.nan
     unknown = np.ones((grid.rows, grid.columns), np.int32)
     unknown.flat[known] = 0
     if unknown.any():
         distances[_reaches(unknown, grid, centres, np.nan_to_num(distances))] = np.nan
+    if gaps:
+        distances[_near_gaps(gaps, grid, centres, np.nan_to_num(distances))] = np.nan
     return distances
 
 
@@ -57,6 +63,15 @@ def _tree(centres: Floats) -> "KDTree":
     from scipy.spatial import KDTree
 
     return KDTree(centres, balanced_tree=False, compact_nodes=False)
+
+
+def _near_gaps(gaps: list[Region], grid: Grid, centres: Floats, radii: Floats) -> Ints:
+    """The rows whose circles reach a gap."""
+    flawed = np.zeros((grid.rows, grid.columns), np.int32)
+    flawed.flat[[number for gap in gaps for number in grid.under(gap)]] = 1
+    rows = np.flatnonzero(_reaches(flawed, grid, centres, radii))
+    tree = shapely.STRtree(shapely.polygons([grid.to_um(corners(gap)) for gap in gaps]))
+    return np.asarray(rows[tree.query(shapely.points(centres[rows]), "dwithin", radii[rows])[0]])
 
 
 def _reaches(marked: Ints, grid: Grid, centres: Floats, radii: Floats) -> Bools:

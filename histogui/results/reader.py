@@ -14,7 +14,7 @@ from histogui.domain.geometry import Shapes
 from histogui.domain.region import Region
 from histogui.domain.screening import Exclusion
 from histogui.domain.task import NOT_TARGET, Task
-from histogui.results import neighbours, screening
+from histogui.results import gaps, neighbours, screening
 from histogui.results.area import SEAM_UM, STRANGENESS, Area, Status, shapes_of
 from histogui.results.familiarity import unfamiliar_rows
 from histogui.results.grid import Grid
@@ -24,6 +24,7 @@ from histogui.results.store import open_store
 GROUP_LINK_UM = 20.0
 MIN_GROUP = 5
 IDS_PER_AREA = 100_000
+_SEEN = Status.EXAMINED, Status.PARTLY_READ, Status.GLASS
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,9 +118,15 @@ class Results:
     @cached_property
     def nearest_um(self) -> Floats:
         """Centre to centre; NaN where a nearer nucleus might lie in an area not examined."""
-        known = [n for n, a in self.areas.items() if a.status in (Status.EXAMINED, Status.GLASS)]
+        known = [n for n, area in self.areas.items() if area.status in _SEEN]
+        unseen = [
+            piece
+            for number in known
+            for piece, status in self._pieces(number, Status.EXAMINED)
+            if status not in _SEEN
+        ]
         centres = self.grid.to_um(self.shapes.centres)
-        return neighbours.nearest_distances(centres, self.grid, known).astype(np.float32)
+        return neighbours.nearest_distances(centres, self.grid, known, unseen).astype(np.float32)
 
     def statuses(self, rows: Ints) -> list[str]:
         reasons = [~self.targets[rows], self.unfamiliar[rows], self.not_applicable[rows]]
@@ -162,14 +169,22 @@ class Results:
     def coverage(self) -> list[tuple[Region, Status]]:
         """The request's region in pieces, each with what became of it."""
         scope = self.request.region or self.grid.bounds
-        statuses = {number: area.status for number, area in self.areas.items()}
-        declined = np.flatnonzero(np.bincount(self.ids[self.unfamiliar] // IDS_PER_AREA))
-        statuses.update(dict.fromkeys(declined.tolist(), Status.UNFAMILIAR))
+        strange = np.flatnonzero(np.bincount(self.ids[self.unfamiliar] // IDS_PER_AREA))
+        verdicts = dict.fromkeys(strange.tolist(), Status.UNFAMILIAR)
         return [
-            (piece, statuses.get(number, Status.NOT_ANALYSED))
+            (part, status)
             for number in self.grid.under(scope)
-            if (piece := self.grid.region(number).intersection(scope))
+            for piece, status in self._pieces(number, verdicts.get(number, Status.EXAMINED))
+            if (part := piece.intersection(scope))
         ]
+
+    def _pieces(self, number: int, examined: Status) -> list[tuple[Region, Status]]:
+        region, area = self.grid.region(number), self.areas.get(number)
+        if area is None:
+            return [(region, Status.NOT_ANALYSED)]
+        if area.gaps is not None:
+            return list(gaps.pieces(area.gaps, region, examined))
+        return [(region, examined if area.status == Status.EXAMINED else area.status)]
 
     def density(self, cell: float, rows: Ints | None = None) -> Ints:
         """A picture of how many of `rows` (else all) lie in each square of `cell` level-0 pixels.
@@ -232,17 +247,19 @@ def from_table(
     request: Request, grid: Grid, areas: Mapping[int, Area], ids: Ints, table: Floats
 ) -> Results:
     """`table` is as `tabulate` makes it, with a row for each of the sorted `ids`."""
-    card, numbers = request.model.card, ids // IDS_PER_AREA
+    card, numbers, stain = request.model.card, ids // IDS_PER_AREA, request.stain
     end = STRANGENESS + 1 + len(card.outputs)
     strangeness, probabilities = table[:, STRANGENESS], table[:, STRANGENESS + 1 : end]
-    unfamiliar = unfamiliar_rows(strangeness, numbers, card)
+    unfamiliar = unfamiliar_rows(strangeness, numbers, card, stain)
     screened: Ints = np.full(len(ids), screening.ASKED, np.int8)
     if request.screener:
-        screened = screening.reasons(card.task, request.screener.card, table[:, end:], numbers)
+        screened = screening.reasons(
+            card.task, request.screener.card, table[:, end:], numbers, stain
+        )
         asked = screened == screening.ASKED
         probabilities = np.where(asked[:, None], probabilities, np.float32("nan"))
         # A carcinoma is strange to a model of polyps, and must not silence it on the polyp beside.
         unfamiliar = np.zeros(len(ids), bool)
-        unfamiliar[asked] = unfamiliar_rows(strangeness[asked], numbers[asked], card)
+        unfamiliar[asked] = unfamiliar_rows(strangeness[asked], numbers[asked], card, stain)
     columns = shapes_of(table), probabilities, strangeness, unfamiliar, screened
     return Results(request, request.path, grid, areas, ids, *columns)

@@ -12,7 +12,7 @@ from histogui.results.store import RESULTS_FORMAT
 
 @dataclass(frozen=True)
 class Request:
-    """Requests that differ only in `region`, `first` or `device` add to the same file."""
+    """Requests that differ only in `region`, `first`, `device` or `stain` add to one file."""
 
     slide: Path
     fingerprint: str
@@ -29,6 +29,8 @@ class Request:
     """None for the best that there is."""
     screener: Model | None = None
     """Says where the question of a model of tiles is not to be asked: see `screener_among`."""
+    stain: str = ""
+    """The slide's, as its case or the user states it. It bears only on how results are read."""
 
     @property
     def outliner(self) -> Model | None:

@@ -30,7 +30,9 @@ def exclusions(task: Task) -> tuple[Exclusion, ...]:
     return SCREENS[task.name].exclusions if task.name in SCREENS else ()
 
 
-def reasons(task: Task, screener: ModelCard, opinions: Floats, numbers: Ints) -> Ints:
+def reasons(
+    task: Task, screener: ModelCard, opinions: Floats, numbers: Ints, stain: str = ""
+) -> Ints:
     """For each tile a place in `exclusions`, else `ASKED`.
 
     `opinions` holds the screener's strangeness and then its probabilities; `numbers` the areas.
@@ -40,5 +42,5 @@ def reasons(task: Task, screener: ModelCard, opinions: Floats, numbers: Ints) ->
     members = np.array([[key in each.classes for each in exclusions(task)] for key in keys])
     given = opinions[:, 1:] @ members
     confident = given.max(axis=1) >= max(screener.min_confidence, 0.5)
-    familiar = ~unfamiliar_rows(opinions[:, 0], numbers, screener)
+    familiar = ~unfamiliar_rows(opinions[:, 0], numbers, screener, stain)
     return np.where(confident & familiar, given.argmax(axis=1), ASKED)

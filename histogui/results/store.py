@@ -22,13 +22,14 @@ from histogui.domain.region import Region
 from histogui.results.area import Area, Examined, Status
 from histogui.results.grid import Grid
 
-RESULTS_FORMAT = 2
+RESULTS_FORMAT = 3
 """Part of every file's key. Raise it when the layout or the method of analysis changes."""
 
 _SCHEMA = (
     "CREATE TABLE IF NOT EXISTS grid (fields TEXT PRIMARY KEY)",
     """CREATE TABLE IF NOT EXISTS areas (
-        number INTEGER PRIMARY KEY, status TEXT, items BLOB, vertex_counts BLOB, vertices BLOB
+        number INTEGER PRIMARY KEY, status TEXT, gaps TEXT,
+        items BLOB, vertex_counts BLOB, vertices BLOB
     )""",
     "CREATE TABLE IF NOT EXISTS opinions (outline TEXT PRIMARY KEY, numbers BLOB)",
     f"PRAGMA user_version = {RESULTS_FORMAT}",
@@ -60,11 +61,12 @@ class Store:
             )
 
     def add(self, examined: Sequence[Examined]) -> None:
-        """Only an unreadable area is ever replaced, so an item's id keeps its meaning."""
+        """An area is replaced only when more of it could be read, so that ids hold."""
         rows = [
             (
                 area.number,
                 area.status,
+                json.dumps(None if area.gaps is None else area.gaps.tolist()),
                 area.table.astype("<f4").tobytes(),
                 vertex_counts(outlines).astype("<u4").tobytes(),
                 np.concatenate([np.empty((0, 2)), *outlines], dtype="<f4").tobytes(),
@@ -74,18 +76,20 @@ class Store:
         with self.connection:
             self.connection.executemany(
                 "DELETE FROM areas WHERE number = ? AND status = ?",
-                [(area.number, Status.UNREADABLE) for area, _ in examined],
+                [(area.number, Status.UNREADABLE) for area, _ in examined]
+                + [(area.number, Status.PARTLY_READ) for area, _ in examined if area.status.final],
             )
-            self.connection.executemany("INSERT OR IGNORE INTO areas VALUES (?,?,?,?,?)", rows)
+            self.connection.executemany("INSERT OR IGNORE INTO areas VALUES (?,?,?,?,?,?)", rows)
 
     def statuses(self) -> dict[int, Status]:
         rows = self.connection.execute("SELECT number, status FROM areas").fetchall()
         return {number: Status(status) for number, status in rows}
 
     def area(self, number: int) -> Area:
-        query = "SELECT status, items FROM areas WHERE number = ?"
-        ((status, items),) = self.connection.execute(query, (number,)).fetchall()
-        return Area(number, Status(status), np.frombuffer(items, "<f4"))
+        query = "SELECT status, items, gaps FROM areas WHERE number = ?"
+        ((status, items, text),) = self.connection.execute(query, (number,)).fetchall()
+        gaps = np.array(cells, np.uint8) if (cells := json.loads(text)) else None
+        return Area(number, Status(status), np.frombuffer(items, "<f4"), gaps)
 
     def outlines(self, number: int, places: Sequence[int]) -> list[Outline]:
         """The outlines of the items at those places in an area."""

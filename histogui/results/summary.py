@@ -9,7 +9,18 @@ from histogui.domain.arrays import Ints
 from histogui.results.area import Status
 from histogui.results.fragments import Fragment, fragments, tally_not_applicable
 from histogui.results.reader import Results
+from histogui.results.request import Request
 from histogui.results.screening import exclusions
+
+NOT_EXAMINED: dict[str, str] = {
+    Status.BLURRED: "Blurred",
+    Status.PEN: "Pen marks",
+    Status.OPAQUE: "Opaque",
+    Status.UNREADABLE: "Unreadable in the file",
+    Status.UNFAMILIAR: "Unfamiliar to the model",
+    Status.NOT_ANALYSED: "Not analysed",
+}
+"""Each reason's title, in the order in which they are listed."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +50,7 @@ class Summary(Tally):
     examined_mm2: float
     glass_mm2: float
     not_examined_mm2: dict[str, float]
-    """By reason: the value of a `Status`."""
+    """By reason: a key of `NOT_EXAMINED`."""
     nuclei: Nuclei | None
     fragments: tuple[Fragment, ...] | None
     not_applicable: dict[str, int]
@@ -47,7 +58,7 @@ class Summary(Tally):
 
 
 def summarise(results: Results) -> Summary:
-    mm2: dict[Status, float] = defaultdict(float)
+    mm2: dict[str, float] = defaultdict(float)
     for piece, status in results.coverage():
         mm2[status] += piece.area * (results.request.mpp / 1000) ** 2
     tiled = results.card.task.unit == "tile"
@@ -58,7 +69,7 @@ def summarise(results: Results) -> Summary:
         calls=whole.calls,
         examined_mm2=mm2.pop(Status.EXAMINED, 0.0),
         glass_mm2=mm2.pop(Status.GLASS, 0.0),
-        not_examined_mm2={status.value: area for status, area in mm2.items()},
+        not_examined_mm2={str(reason): mm2[reason] for reason in NOT_EXAMINED if reason in mm2},
         nuclei=None if tiled else _nuclei(results),
         fragments=fragments(results) if tiled else None,
         not_applicable=tally_not_applicable(results, results.counted),
@@ -68,12 +79,25 @@ def summarise(results: Results) -> Summary:
 def in_words(results: Results) -> str:
     summary = summarise(results)
     things = "nucleated cells" if summary.nuclei else "tiles of tissue"
-    gaps = [f"{mm2:.3g} mm² {reason}" for reason, mm2 in summary.not_examined_mm2.items()]
+    gaps = [
+        f"{mm2:.3g} mm² {NOT_EXAMINED[reason].lower()}"
+        for reason, mm2 in summary.not_examined_mm2.items()
+    ]
     found = f"{summary.count:,} {things}; {summary.examined_mm2:.3g} mm² examined."
     for reason in exclusions(results.card.task):
         if count := summary.not_applicable.get(reason.key):
             found += f" Not applicable to {count:,} that look like {reason.title.lower()}."
-    return f"{found} Not examined by the model: {', '.join(gaps)}." if gaps else found
+    if gaps:
+        found += f" Not examined: {', '.join(gaps)}."
+    return " ".join(filter(None, [found, other_stain(results.request)]))
+
+
+def other_stain(request: Request) -> str | None:
+    """A sentence, if the stated stain is why the model makes no call."""
+    card = request.model.card
+    if not card.is_other_stain(request.stain):
+        return None
+    return f"The stain is {request.stain} and the model knows {card.stain}, so it makes no call."
 
 
 def _nuclei(results: Results) -> Nuclei:

@@ -3,7 +3,7 @@ what readers have done to them."""
 
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from histogui.domain.vote import Adjudication, Vote
 from histogui.gui.analysis.requests import segmenter
 from histogui.gui.library.library import Library
 from histogui.gui.library.project_state import ProjectState
-from histogui.gui.state.observable import derived
+from histogui.gui.state.observable import derived, follow
 from histogui.gui.state.session import Session
 from histogui.gui.workbench import Workbench
 from histogui.project.store import Project
@@ -39,7 +39,8 @@ def request_in(session: Session) -> Request:
     if model is None or (model.card.task.unit == "nucleus" and outliner is None):
         raise HistoGUIError("A model is missing from this installation; install HistoGUI again.")
     screener = screener_among(models, model.card.task)
-    return request_for(slide.info, model, outliner, session.entered_mpp.value, screener)
+    request = request_for(slide.info, model, outliner, session.entered_mpp.value, screener)
+    return replace(request, stain=session.stain.value)
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,8 @@ class ResultsFeed(QObject):
         self._resting = QTimer(self, singleShot=True)
         self._resting.timeout.connect(self._catch_up)
         self._reading = self._behind = self._hurried = False
-        sources = session.slide, session.entered_mpp, session.model, session.models
+        follow(self._find_stain, session.slide, self._library.shelf)
+        sources = session.slide, session.entered_mpp, session.stain, session.model, session.models
         self._request = derived(self._possible_request, *sources)
         self._request.on_change(self._start_afresh)
         self._library.state.watch(self._follow_project)
@@ -76,6 +78,11 @@ class ResultsFeed(QObject):
         self._behind = True
         self._hurried |= at_once
         self._catch_up()
+
+    def _find_stain(self) -> None:
+        slide, shelf = self._session.slide.value, self._library.shelf.value
+        entry = shelf.entry(slide.info.fingerprint) if slide else None
+        self._session.stain.set(entry.stain if entry else "")
 
     def _possible_request(self) -> Request | None:
         with suppress(HistoGUIError):  # Analyse says why, if it is asked

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from histogui.analysis.scan import request_for
@@ -20,6 +21,11 @@ def segmenter(models: Sequence[Model]) -> Model | None:
 
 def request_of(entry: SlideEntry, model: Model, models: Sequence[Model]) -> Request | None:
     """None if a listed slide has no scale. It is opened only if the project records none."""
+    request = _request_of(entry, model, models)
+    return replace(request, stain=entry.stain) if request else None
+
+
+def _request_of(entry: SlideEntry, model: Model, models: Sequence[Model]) -> Request | None:
     outliner, screener = segmenter(models), screener_among(models, model.card.task)
     if entry.scale:
         path = next(filter(Path.exists, map(Path, entry.paths)), Path(entry.paths[0]))

@@ -35,6 +35,8 @@ class Session:
         self.has_slide = derived(lambda: self.slide.value is not None, self.slide)
         self.entered_mpp = Value[float | None](None)
         self.mpp = derived(self._mpp, self.slide, self.entered_mpp)
+        self.stain = Value("")
+        """Of the slide's case."""
         self.colour_managed = Value(True)
         self.notices = Value[dict[str, Notice]]({})
         self.camera = Value(Camera())

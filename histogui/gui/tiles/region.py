@@ -25,7 +25,7 @@ class DrawnRegion:
     def __init__(self, bench: Workbench) -> None:
         self._bench, self._region = bench, bench.part(SlideVoting).region
         self._session = session = bench.session
-        sources = session.slide, session.entered_mpp, session.model, session.models
+        sources = session.slide, session.entered_mpp, session.stain, session.model, session.models
         self.subject = derived(self._subject, self._region, session.model_shown, *sources)
         """None unless a region is selected, and a model of tiles may speak of it."""
         self.opinion = Value[RegionOpinion | str | None](None)

@@ -1,0 +1,43 @@
+"""The parts of an area that were not examined though the rest of it was."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TypeVar
+
+import numpy as np
+
+from histogui.domain.arrays import Floats, Ints
+from histogui.domain.region import Region
+from histogui.results.area import Status
+
+T = TypeVar("T")
+
+REASONS = Status.EXAMINED, Status.UNREADABLE, Status.BLURRED, Status.PEN, Status.OPAQUE
+"""A map of gaps cuts a rectangle into equal cells, and holds a place in this for each."""
+SOUND, UNREADABLE, BLURRED, PEN, OPAQUE = range(len(REASONS))
+
+
+def cells_at(gaps: Ints, region: Region, points: Floats) -> Ints:
+    """What a map of `region` holds at each point. One outside it gets the nearest cell."""
+    shares = (points - (region.x, region.y)) / (region.width, region.height)
+    counts = np.array(gaps.shape[::-1])
+    across, down = (shares * counts).astype(np.int64).clip(0, counts - 1).T
+    return np.asarray(gaps[down, across])
+
+
+def pieces(gaps: Ints, region: Region, sound: Status) -> Iterator[tuple[Region, Status]]:
+    """A map of `region` as rectangles that fill it, with `sound` where there is no gap."""
+    height, width = region.height / gaps.shape[0], region.width / gaps.shape[1]
+    for cells, top, rows in _runs([tuple(row) for row in gaps.tolist()]):
+        for reason, left, columns in _runs(cells):
+            x, y = region.x + left * width, region.y + top * height
+            yield Region(x, y, columns * width, rows * height), REASONS[reason] if reason else sound
+
+
+def _runs(values: Sequence[T]) -> Iterator[tuple[T, int, int]]:
+    """Each run of equal values: the value, its start and its length."""
+    start = 0
+    for value, run in groupby(values):
+        length = len(list(run))
+        yield value, start, length
+        start += length
