@@ -76,8 +76,9 @@ class Evidence(QFrame):
             self.figures = {THIS: own, IN_USE: comparison.figures[rival.card.version]}
             self._heading.setText("AGAINST THE MODEL IN USE")
             verdict = facts.verdict(card, *self.figures.values()) if card.outputs else ""
+            material = held_out.material(own, card.task)
             self._basis.setText(
-                f"This one and {rival.card.version}, on the same {held_out.material(own, card.task)} "
+                f"This one and {rival.card.version}, on the same {material} "
                 f"in “{comparison.source}”; measured {facts.when(comparison.at)}. {verdict}"
             )
             few = own.material.groups < _FEW_CASES

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from histogui.catalog.model import Model
-from histogui.gui.state.wording import counted
 from histogui.results.held_out import examples
+from histogui.results.wording import counted
 
 if TYPE_CHECKING:
     from histogui.training.inventory import Evidence, Inventory

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFrame
 
-from histogui.gui.state.wording import counted
 from histogui.gui.table import Table
 from histogui.gui.widgets import column, label, row, styled
 from histogui.results.held_out import examples
+from histogui.results.wording import counted
 
 if TYPE_CHECKING:
     from histogui.training.inventory import Inventory
