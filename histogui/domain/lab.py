@@ -20,8 +20,6 @@ class Case:
     id: str
     name: str
     stain: str = ""
-    conclusion: str = ""
-    """The reader's own words; nothing fills it in for them."""
     pooled: bool = False
     """Its slides are photographs of one specimen, with one gallery and one summary."""
 

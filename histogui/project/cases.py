@@ -47,8 +47,7 @@ def cases(project: Project) -> list[Case]:
     for case in project.all(Case):
         id = identity(case.id)
         earlier = found.get(id, case)
-        stain, conclusion = case.stain or earlier.stain, case.conclusion or earlier.conclusion
-        found[id] = Case(id, case.name, stain, conclusion, case.pooled or earlier.pooled)
+        found[id] = Case(id, case.name, case.stain or earlier.stain, case.pooled or earlier.pooled)
     return sorted(found.values(), key=lambda case: (name_key(case.name), case.id))
 
 
@@ -133,7 +132,7 @@ def case_named(
 
 
 def change_case(project: Project, case: Case) -> None:
-    """Save a case's new name, stain or conclusion."""
+    """Save a case's new name or stain."""
     identity = Identities(project)
     with project.edit("change case") as edit:
         for copy in project.all(Case):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from histogui.domain.conclusion import Conclusion
 from histogui.domain.drawing import CorrectedRegion
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.lab import Membership
@@ -134,6 +135,13 @@ def _not_erased(database: Database, records: list[Record]) -> list[Record]:
     barred |= in_erased_case
     # Another workstation's own record of the same case would bring the patient's name back.
     emptied = {m.case for m in members} - {m.case for m in members if m.slide not in barred}
+    # So would its conclusion, which can arrive long after the record of that case.
+    concluded = (record.value() for record in records if record.kind == "Conclusion")
+    emptied |= {
+        c.case
+        for c in concluded
+        if isinstance(c, Conclusion) and c.slides and barred >= {*c.slides}
+    }
     barred |= {case for case in emptied if not database.holds(case)}
     return [r for r in records if r.scope not in barred and r.at > erased.get(r.scope, "")]
 

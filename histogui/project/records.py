@@ -13,13 +13,14 @@ from typing import NamedTuple, TypeVar, get_args
 import pydantic.types  # noqa: F401
 from pydantic import TypeAdapter
 
-from histogui.domain import approval, drawing, lab, vote
+from histogui.domain import adequacy, approval, conclusion, drawing, lab, vote
 
 Thing = (
     lab.Reader | lab.Case | lab.Sameness | lab.Location | lab.Membership | lab.RecordedScale
     | lab.Placement | lab.CameraPreset | lab.LabTask | lab.Erasure | approval.ModelApproval
     | drawing.Annotation | drawing.Correction | drawing.CorrectedRegion
     | vote.Item | vote.Vote | vote.Adjudication | vote.ReadingList
+    | adequacy.GroupVerdict | conclusion.Conclusion
 )  # fmt: skip
 T = TypeVar("T", bound=Thing)
 
@@ -48,6 +49,8 @@ class Record(NamedTuple):
 
 
 def scope_of(thing: Thing) -> str:
+    if isinstance(thing, conclusion.Conclusion):
+        return thing.case
     return thing.id if isinstance(thing, lab.Case) else getattr(thing, "slide", "")
 
 

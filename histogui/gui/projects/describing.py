@@ -2,6 +2,8 @@
 
 import re
 
+from histogui.domain.adequacy import GroupVerdict
+from histogui.domain.conclusion import Conclusion
 from histogui.domain.drawing import Annotation
 from histogui.domain.lab import CameraPreset, Case, Membership, Reader, RecordedScale
 from histogui.domain.vote import Adjudication, Vote
@@ -15,6 +17,7 @@ _NOUNS = {
     "RecordedScale": "scale",
     "Sameness": "same-name answer",
     "LabTask": "task",
+    "GroupVerdict": "adequacy group",
 }
 
 
@@ -26,9 +29,10 @@ def noun(kind: str) -> str:
 def subject(revision: Revision, shelf: Shelf) -> str:
     """Which thing it is, without what it says."""
     name = getattr(revision.thing, "name", "")
-    entry = shelf.entry(revision.scope)
+    owners = {case.id: case.name for case in shelf.cases if revision.kind != "Case"}
+    owner = entry.name if (entry := shelf.entry(revision.scope)) else owners.get(revision.scope)
     named = f"{noun(revision.kind)} “{name}”" if name else noun(revision.kind)
-    return f"{entry.name}: {named}" if entry else named
+    return f"{owner}: {named}" if owner else named
 
 
 def content(revision: Revision, shelf: Shelf) -> str:
@@ -37,7 +41,7 @@ def content(revision: Revision, shelf: Shelf) -> str:
         case None:
             parts = ["deleted"]
         case Case():
-            parts = [thing.name, thing.stain, thing.conclusion, "one gallery" * thing.pooled]
+            parts = [thing.name, thing.stain, "one gallery" * thing.pooled]
         case Membership():
             parts = [f"in {case.name}" for case in shelf.cases if case.id == thing.case]
         case RecordedScale() | CameraPreset():
@@ -47,6 +51,10 @@ def content(revision: Revision, shelf: Shelf) -> str:
             parts = [f"{thing.shape} at {x:.0f}, {y:.0f}", thing.name, thing.note]
         case Vote() | Adjudication():
             parts = [f"{question}: {answer}" for question, answer in thing.answers.items()]
+        case GroupVerdict():
+            parts = ["confirmed" if thing.confirmed else "rejected"]
+        case Conclusion():
+            parts = [thing.category, thing.comment]
         case Reader():
             parts = [thing.name]
         case _:
