@@ -1,9 +1,13 @@
-"""A class has one colour, in the window and in QuPath."""
+"""A class or a heatmap has the same colours in the window, in QuPath and in the report."""
 
+import numpy as np
+
+from histogui.domain.arrays import Floats, Ints, Pixels
 from histogui.domain.task import Task
 
 Colour = tuple[int, int, int]
 
+STEPS = 32
 GREY = (128, 128, 128)
 # Okabe and Ito's colours, which readers with any common colour blindness tell apart.
 COLOURS = (
@@ -21,3 +25,22 @@ def colour_of(task: Task, key: str) -> Colour:
     """Of two classes the positive one is vermilion, as the last of a graded series is."""
     colours = (COLOURS[1], COLOURS[5]) if len(task.keys) == 2 else COLOURS
     return colours[task.keys.index(key) % len(colours)]
+
+
+def ramp(*stops: tuple[int, int, int]) -> Pixels:
+    """`STEPS` colours through the stops."""
+    places = np.linspace(0, len(stops) - 1, STEPS)
+    channels = [np.interp(places, range(len(stops)), channel) for channel in np.transpose(stops)]
+    return np.column_stack(channels).astype(np.uint8)
+
+
+def step_of(shares: Floats) -> Ints:
+    return np.asarray((np.nan_to_num(shares).clip(0, 1) * (STEPS - 1)).round().astype(np.uint8))
+
+
+def heat_opacities(heatmap: Floats) -> Floats:
+    """Cold parts are clear, so that the cell shows through."""
+    return heatmap.clip(0, 1) ** 0.6
+
+
+HEAT_RAMP = ramp((40, 60, 200), (0, 190, 200), (255, 235, 60), (255, 90, 0))

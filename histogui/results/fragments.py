@@ -8,6 +8,7 @@ import numpy as np
 from histogui.catalog.card import ModelCard
 from histogui.domain.arrays import Ints
 from histogui.domain.region import Region
+from histogui.results import wording
 from histogui.results.area import Status
 from histogui.results.ranking import scores, values, weights
 from histogui.results.reader import Results, tile_stride
@@ -47,6 +48,19 @@ class Fragment:
     """How many tiles have each label that is called at all."""
     not_applicable: dict[str, int]
     """Likewise, by the key of the reason."""
+
+    def leading_title(self, card: ModelCard) -> str:
+        titles = {NOT_APPLICABLE: "Not applicable", NONE_CALLED: "No feature called"}
+        titles |= {label.key: label.title for label in card.task.labels}
+        return titles.get(self.leading, self.leading.capitalize())
+
+    def counts_in_words(self, card: ModelCard) -> str:
+        labels = sorted(card.task.labels, key=lambda each: -each.weight)
+        counts = [(x.title, self.calls.get(x.key)) for x in labels]
+        counts += [("indeterminate", self.indeterminate), ("unfamiliar", self.unfamiliar)]
+        counts.append(("not applicable", sum(self.not_applicable.values())))
+        told = ", ".join(f"{count:,} {title}" for title, count in counts if count)
+        return wording.counted(self.tiles, "tile") + (f": {told}" if told else "")
 
 
 def fragments(results: Results) -> tuple[Fragment, ...]:

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
+from histogui.analysis.listed import segmenter
 from histogui.analysis.scan import request_for
 from histogui.domain.drawing import CorrectedRegion, Correction
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.lab import Sameness
 from histogui.domain.vote import Adjudication, Vote
-from histogui.gui.analysis.requests import segmenter
 from histogui.gui.library.library import Library
 from histogui.gui.library.project_state import ProjectState
 from histogui.gui.state.observable import derived, follow

@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from histogui.analysis.listed import segmenter
 from histogui.catalog.library import all_models, model_in_use
 from histogui.catalog.model import Model
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.task import BUILT_IN, Task
-from histogui.gui.analysis.requests import segmenter
 from histogui.gui.review import ReviewPage
 from histogui.gui.state.observable import Event, Value
 from histogui.gui.widgets import Choice, label

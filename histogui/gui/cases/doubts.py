@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
+from histogui.analysis.listed import request_of
 from histogui.catalog.model import Model
 from histogui.domain.errors import HistoGUIError
-from histogui.gui.analysis.requests import request_of
 from histogui.gui.analysis.runs import Analyses
 from histogui.gui.library.library import Library
 from histogui.gui.state.observable import Value, derived, follow

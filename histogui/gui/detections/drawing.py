@@ -9,8 +9,9 @@ import cv2
 import numpy as np
 
 from histogui.domain.arrays import Floats, Ints, Pixels
-from histogui.gui.state.colouring import STEPS, Colouring, tinted
+from histogui.gui.state.colouring import Colouring, tinted
 from histogui.gui.state.tiles import TILE_PX, Tile
+from histogui.results.colours import STEPS
 from histogui.results.reader import Results
 
 COARSEST_OUTLINES_MPP = 1.7

@@ -12,20 +12,20 @@ from histogui.gui.inspector.inspection import Inspection
 from histogui.gui.pictures import PictureCache, to_image
 from histogui.gui.portrait import paint_rounded, portrait
 from histogui.gui.state import wording
-from histogui.gui.state.colouring import HEAT_RAMP, step_of, tinted
+from histogui.gui.state.colouring import tinted
 from histogui.gui.state.item import Item
 from histogui.gui.state.observable import Value, follow
 from histogui.gui.theme import colour
 from histogui.gui.widgets import Elided, column, frame, label, row, slider
 from histogui.gui.workbench import Workbench
+from histogui.results.colours import HEAT_RAMP, heat_opacities, step_of
 
 _SURROUNDINGS = 2.4
 _SHARPEST_PX = 400
 
 
 def heat_image(heatmap: Floats) -> QImage:
-    """Cold parts are clear, so that the cell shows through."""
-    return to_image(tinted(HEAT_RAMP[step_of(heatmap)], heatmap.clip(0, 1) ** 0.6))
+    return to_image(tinted(HEAT_RAMP[step_of(heatmap)], heat_opacities(heatmap)))
 
 
 def heat_opacity(bench: Workbench) -> Value[int]:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from histogui.analysis.listed import open_entry
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.progress import Progress, Report
 from histogui.gui.activity import Activities
 from histogui.gui.home import recent_paths, remember
 from histogui.gui.library.library import Library
-from histogui.gui.library.moved import open_entry
 from histogui.gui.review import REVIEW
 from histogui.gui.state.observable import Event
 from histogui.gui.state.session import Notice

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from histogui.analysis.listed import request_of
 from histogui.catalog.model import Model
 from histogui.domain.drawing import CorrectedRegion, Correction
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.lab import Case
 from histogui.domain.progress import Progress
 from histogui.domain.vote import Adjudication, Vote
-from histogui.gui.analysis.requests import request_of
 from histogui.gui.analysis.runs import Analyses
 from histogui.gui.library.library import Library
 from histogui.gui.library.opener import Opener

@@ -6,22 +6,11 @@ import numpy as np
 
 from histogui.domain.arrays import Floats, Ints, Pixels
 from histogui.results import ranking
+from histogui.results.colours import STEPS, ramp, step_of
 from histogui.results.reader import Results
 
-STEPS = 32
 PLAIN_RGB = (0, 215, 235)
 NO_CALL_RGB = (235, 235, 235)
-
-
-def ramp(*stops: tuple[int, int, int]) -> Pixels:
-    """`STEPS` colours through the stops."""
-    places = np.linspace(0, len(stops) - 1, STEPS)
-    channels = [np.interp(places, range(len(stops)), channel) for channel in np.transpose(stops)]
-    return np.column_stack(channels).astype(np.uint8)
-
-
-def step_of(shares: Floats) -> Ints:
-    return np.asarray((np.nan_to_num(shares).clip(0, 1) * (STEPS - 1)).round().astype(np.uint8))
 
 
 def tinted(colours: Pixels, opacity: Floats) -> Pixels:
@@ -31,7 +20,6 @@ def tinted(colours: Pixels, opacity: Floats) -> Pixels:
 
 
 OUTLINE_RAMP = ramp((0, 140, 255), PLAIN_RGB, (255, 235, 60), (255, 120, 0))
-HEAT_RAMP = ramp((40, 60, 200), (0, 190, 200), (255, 235, 60), (255, 90, 0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,6 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from histogui.catalog.card import ModelCard
-from histogui.gui.state import wording
 from histogui.gui.state.camera import Camera
 from histogui.gui.state.item import Item
 from histogui.gui.state.observable import Value, derived, follow
@@ -19,9 +18,9 @@ from histogui.gui.voting.on_slide import place_of
 from histogui.gui.voting.witness import Witness
 from histogui.gui.widgets import Elided, button, column, frame, label, refill, row, tooltip
 from histogui.gui.workbench import Workbench
+from histogui.results import wording
 from histogui.results.colours import colour_of
-from histogui.results.fragments import NONE_CALLED, Fragment, StrongRegion, gravest_first
-from histogui.results.screening import NOT_APPLICABLE
+from histogui.results.fragments import Fragment, StrongRegion, gravest_first
 
 _PAGE = 8
 _REGIONS_LISTED = 3
@@ -60,17 +59,15 @@ class FragmentList(QFrame):
 
     def _card(self, fragment: Fragment, card: ModelCard) -> QWidget:
         titles = {x.key: x.title for x in card.task.labels}
-        verdict = {NOT_APPLICABLE: "Not applicable", NONE_CALLED: "No feature called"} | titles
-        leading = verdict.get(fragment.leading, fragment.leading.capitalize())
         head = _line(f"Fragment {fragment.number}", label(str(fragment.number), "key"))
         head.clicked.connect(lambda: self._look_at(fragment))
-        heading = label(leading, "strong", wrap=True)
+        heading = label(fragment.leading_title(card), "strong", wrap=True)
         top = row(head, heading, gap=4)
         top.setStretch(1, 1)
         layout = column(top, gap=1)
         for region in fragment.strongest[:_REGIONS_LISTED]:
             layout.addWidget(self._region(region, titles[region.label], card))
-        layout.addWidget(label(_counts(fragment, card), "small", wrap=True))
+        layout.addWidget(label(fragment.counts_in_words(card), "small", wrap=True))
         for alarm in wording.alarms(fragment.not_applicable, card):
             layout.addWidget(label(alarm, "caution", wrap=True))
         return frame(layout)
@@ -101,15 +98,6 @@ def _line(name: str, *parts: QWidget) -> QPushButton:
     line.setAccessibleName(name)
     line.setToolTip(tooltip(name))
     return line
-
-
-def _counts(fragment: Fragment, card: ModelCard) -> str:
-    labels = sorted(card.task.labels, key=lambda each: -each.weight)
-    counts = [(x.title, fragment.calls.get(x.key)) for x in labels]
-    counts += [("indeterminate", fragment.indeterminate), ("unfamiliar", fragment.unfamiliar)]
-    counts.append(("not applicable", sum(fragment.not_applicable.values())))
-    told = ", ".join(f"{count:,} {title}" for title, count in counts if count)
-    return wording.counted(fragment.tiles, "tile") + (f": {told}" if told else "")
 
 
 class FragmentNumbers:

@@ -4,13 +4,12 @@ from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from histogui.gui.pictures import to_image
-from histogui.gui.state.colouring import HEAT_RAMP
 from histogui.gui.state.features import features
 from histogui.gui.state.observable import derived
 from histogui.gui.tiles.map import MapOverlay
 from histogui.gui.widgets import Choice, column, frame, label, refill, row, slider, styled
 from histogui.gui.workbench import Workbench
-from histogui.results.colours import Colour
+from histogui.results.colours import HEAT_RAMP, Colour
 
 _SWATCH_PX = 10
 

@@ -9,12 +9,12 @@ from histogui.gui.state.camera import Camera
 from histogui.gui.state.observable import Value, derived, follow
 from histogui.gui.state.tiles import Tile
 from histogui.gui.tiles.heat import HeatOverlay
-from histogui.gui.tiles.tinting import Tinting, draw_map, tinting
 from histogui.gui.viewer.canvas import Viewer
 from histogui.gui.viewer.layer import TileLayer
 from histogui.gui.viewer.parts import screen_rectangle
 from histogui.gui.workbench import Workbench
 from histogui.results.reader import Results
+from histogui.results.tinting import Tinting, draw_map, tinting
 
 
 class MapOverlay:
@@ -63,5 +63,5 @@ class MapOverlay:
 
 
 def _draw(results: Results, tint: Tinting, tile: Tile) -> QImage:
-    pixels = draw_map(results, tint, tile)
+    pixels = draw_map(results, tint, tile.region, tile.downsample)
     return QImage() if pixels is None else to_image(pixels)

@@ -1,14 +1,13 @@
-"""The colour of each tile on the map, and a square of that map. Runs in any thread."""
+"""The colour of each tile on the map, and a part of that map. Runs in any thread."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from histogui.domain.arrays import Ints, Pixels
-from histogui.gui.state.colouring import HEAT_RAMP, step_of
-from histogui.gui.state.tiles import TILE_PX, Tile
+from histogui.domain.region import Region
 from histogui.results import ranking
-from histogui.results.colours import GREY, Colour, colour_of
+from histogui.results.colours import GREY, HEAT_RAMP, Colour, colour_of, step_of
 from histogui.results.reader import Results, tile_stride
 
 _UNFAMILIAR_RGB = (40, 40, 40)
@@ -49,22 +48,23 @@ def _called(results: Results) -> Ints:
     return np.where(results.calls.any(axis=1), best, count)
 
 
-def draw_map(results: Results, tint: Tinting, tile: Tile) -> Pixels | None:
+def draw_map(results: Results, tint: Tinting, region: Region, downsample: float) -> Pixels | None:
     """Tiles overlap by half, so each colours its middle; at the slide's edge, out to that edge."""
     grid, task = results.grid, results.card.task
     stride = np.array([tile_stride(task, grid.mpp_x), tile_stride(task, grid.mpp_y)])
-    rows = results.inside(tile.region.grown(1.1 * stride.max()))
+    rows = results.inside(region.grown(1.1 * stride.max()))
     if not len(rows):
         return None
     centres, slide = results.shapes.centres[rows], grid.bounds
     first, last = np.array([slide.x, slide.y]), np.array([slide.right, slide.bottom])
     starts = np.where(centres - first < 1.01 * stride, first, centres - stride / 2)
     ends = np.where(last - centres < 1.01 * stride, last, centres + stride / 2)
-    corner = tile.region.x, tile.region.y
-    edges = np.hstack([np.floor((starts - corner) / tile.downsample),
-                       np.ceil((ends - corner) / tile.downsample)])  # fmt: skip
-    picture = np.zeros((TILE_PX, TILE_PX, 4), np.uint8)
-    boxes = edges.clip(0, TILE_PX).astype(int).tolist()
+    corner = region.x, region.y
+    edges = np.hstack([np.floor((starts - corner) / downsample),
+                       np.ceil((ends - corner) / downsample)])  # fmt: skip
+    width, height = (max(1, round(side / downsample)) for side in (region.width, region.height))
+    picture = np.zeros((height, width, 4), np.uint8)
+    boxes = edges.clip(0, (width, height) * 2).astype(int).tolist()
     for (left, top, right, bottom), colour in zip(boxes, tint.colours[rows], strict=True):
         picture[top:bottom, left:right] = colour
     return picture
