@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
 from histogui.domain.errors import Cancelled
 from histogui.domain.progress import Progress, Report, silent
-from histogui.gui.background import Cancel
+from histogui.gui.background import Cancel, Failed
 from histogui.gui.state import wording
 from histogui.gui.widgets import Elided, button, label, row
 from histogui.gui.workbench import Workbench
@@ -57,6 +57,7 @@ class Activities(QFrame):
         *,
         lane: str,
         progress: Report = silent,
+        failed: Failed | None = None,
         ended: Callable[[], object] = lambda: None,
     ) -> Cancel:
         """As `Background.run`, with a bar, the time left and a Cancel button."""
@@ -70,7 +71,9 @@ class Activities(QFrame):
             self._end(activity)
             ended()
 
-        activity.cancel = self._background.run(job, then, lane=lane, progress=step, ended=end)
+        activity.cancel = self._background.run(
+            job, then, lane=lane, progress=step, failed=failed, ended=end
+        )
         self._running.append(activity)
         self._show()
         return lambda: self._cancel(activity)

@@ -15,6 +15,7 @@ from histogui.jobs.lane import Lane
 
 T = TypeVar("T")
 Cancel = Callable[[], object]
+Failed = Callable[[BaseException], object]
 
 QUICK = "quick"
 """The lane whose worker stays warm, for what the reader is waiting on."""
@@ -22,6 +23,8 @@ PLOTS = "plots"
 """Warm too, once it is first used."""
 TRAINING = "training"
 """The lane whose worker gives way to all else."""
+QUEUE = "queue"
+"""Gives way too, and stays warm from one slide to the next, until it is freed."""
 
 
 def _ignore(result: object) -> None: ...
@@ -79,14 +82,24 @@ class Background(QObject):
         lane: str = QUICK,
         progress: Report = silent,
         topic: Hashable = None,
+        failed: Failed | None = None,
         ended: Callable[[], object] | None = None,
     ) -> Cancel:
-        """Run `job` in the worker process of the named lane, after the jobs already there."""
+        """Run `job` in the worker process of the named lane, after the jobs already there.
+
+        A caller that shows the failure itself gives `failed`.
+        """
         if lane not in self._lanes:
-            self._lanes[lane] = Lane(warm=lane in (QUICK, PLOTS), low_priority=lane == TRAINING)
+            warm, gives_way = lane in (QUICK, PLOTS, QUEUE), lane in (TRAINING, QUEUE)
+            self._lanes[lane] = Lane(warm=warm, low_priority=gives_way)
         ticket = self._lanes[lane].submit(job, lambda step: self.post(partial(progress, step)))
-        self._await(cast(Future[T], ticket.outcome), ticket.cancel, then, topic, ended)
+        self._await(cast(Future[T], ticket.outcome), ticket.cancel, then, topic, ended, failed)
         return ticket.cancel
+
+    def free(self, lane: str) -> None:
+        """End the worker of a warm lane that has nothing more to do."""
+        if idle := self._lanes.pop(lane, None):
+            self.write(idle.close)
 
     def drop(self, topic: Hashable) -> None:
         """Cancel the request on that topic, if there is one."""
@@ -111,6 +124,7 @@ class Background(QObject):
         then: Callable[[T], object],
         topic: Hashable,
         ended: Callable[[], object] | None,
+        failed: Failed | None = None,
     ) -> None:
         if topic is not None:
             self.drop(topic)
@@ -121,19 +135,19 @@ class Background(QObject):
             try:
                 if wanted and not future.cancelled():
                     self._latest.pop(topic, None)
-                    self._hand_over(future, then)
+                    self._hand_over(future, then, failed or self.failed.emit)
             finally:
                 if ended:
                     ended()
 
         future.add_done_callback(lambda _: self.post(finish))
 
-    def _hand_over(self, future: Future[T], then: Callable[[T], object]) -> None:
+    def _hand_over(self, future: Future[T], then: Callable[[T], object], failed: Failed) -> None:
         error = future.exception()
         if error is None:
             then(future.result())
         elif not isinstance(error, Cancelled):
-            self.failed.emit(error)
+            failed(error)
 
     def _deliver(self, call: Callable[[], object]) -> None:
         if not self._closed:
