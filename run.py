@@ -6,7 +6,6 @@ python run.py lint         run ruff, mypy and the import contracts
 python run.py ARGUMENT...  run `histogui ARGUMENT...`
 """
 
-import ctypes
 import hashlib
 import os
 import shutil
@@ -18,24 +17,6 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / "python"
-
-# What Qt's wheels expect of a Linux system: the library, and its package on Debian and on Fedora.
-QT_LIBRARIES = {
-    "libEGL.so.1": ("libegl1", "libglvnd-egl"),
-    "libGL.so.1": ("libgl1", "libglvnd-glx"),
-    "libglib-2.0.so.0": ("libglib2.0-0", "glib2"),
-    "libdbus-1.so.3": ("libdbus-1-3", "dbus-libs"),
-    "libfontconfig.so.1": ("libfontconfig1", "fontconfig"),
-    "libX11-xcb.so.1": ("libx11-xcb1", "libX11-xcb"),
-    "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11"),
-    "libxcb-cursor.so.0": ("libxcb-cursor0", "xcb-util-cursor"),
-    "libxcb-icccm.so.4": ("libxcb-icccm4", "xcb-util-wm"),
-    "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms"),
-    "libxcb-randr.so.0": ("libxcb-randr0", "libxcb"),
-    "libxcb-shape.so.0": ("libxcb-shape0", "libxcb"),
-    "libxcb-sync.so.1": ("libxcb-sync1", "libxcb"),
-    "libxcb-xfixes.so.0": ("libxcb-xfixes0", "libxcb"),
-}
 
 
 def main(arguments: list[str]) -> int:
@@ -69,26 +50,15 @@ def install() -> None:
 
 
 def provide_qt_libraries() -> None:
-    missing = [packages for library, packages in QT_LIBRARIES.items() if not loads(library)]
-    if not missing:
+    from histogui import system_libraries  # only once this Python is known to be new enough
+
+    if not (missing := system_libraries.missing()):
         return
-    if shutil.which("dnf"):
-        steps = [["dnf", "install", "-y", *sorted({fedora for _, fedora in missing})]]
-    else:
-        steps = [["apt-get", "update"], ["apt-get", "install", "-y", *(deb for deb, _ in missing)]]
+    steps = system_libraries.install_commands(missing)
     as_root = [] if os.geteuid() == 0 else ["sudo", "--non-interactive"]
     possible = all(shutil.which(program) for program in (steps[0][0], *as_root[:1]))
     if not (possible and all(subprocess.call(as_root + step) == 0 for step in steps)):
-        line = " && ".join(" ".join(["sudo", *step]) for step in steps)
-        print(f"The window needs system libraries. Install them with:\n{line}", file=sys.stderr)
-
-
-def loads(library: str) -> bool:
-    try:
-        ctypes.CDLL(library)
-    except OSError:
-        return False
-    return True
+        print(system_libraries.complaint(missing), file=sys.stderr)
 
 
 if __name__ == "__main__":
