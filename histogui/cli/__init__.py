@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-COMMANDS = ("demo", "analyze", "predict", "train", "evaluate", "study", "agreement")
+COMMANDS = ("demo", "analyze", "predict", "train", "evaluate", "study", "agreement", "report")
 
 
 def main(arguments: list[str] | None = None) -> None:

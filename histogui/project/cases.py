@@ -51,6 +51,22 @@ def cases(project: Project) -> list[Case]:
     return sorted(found.values(), key=lambda case: (name_key(case.name), case.id))
 
 
+def find_case(project: Project, name_or_id: str) -> Case:
+    """Two cases of one name may be two patients, so neither is guessed at."""
+    wanted = name_key(name_or_id)
+    found = [case for case in cases(project) if wanted in (name_key(case.name), case.id)]
+    if not found:
+        raise HistoGUIError(
+            f"{project.folder} has no case called {name_or_id}; give its name as it is listed."
+        )
+    if len(found) > 1:
+        raise HistoGUIError(
+            f"{project.folder} has {len(found)} cases called {name_or_id}; rename one in the "
+            "window, or say there that they are the same."
+        )
+    return found[0]
+
+
 def case_of_slides(project: Project) -> dict[str, str]:
     """The case's id by fingerprint, for the slides that are in a case."""
     identity = Identities(project)

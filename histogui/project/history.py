@@ -47,8 +47,17 @@ def audit_trail(
 
 def first_recorded(project: Project, thing: Thing) -> datetime:
     """In local time."""
+    return min(_times(project, thing))
+
+
+def last_changed(project: Project, thing: Thing) -> datetime:
+    """In local time."""
+    return max(_times(project, thing))
+
+
+def _times(project: Project, thing: Thing) -> list[datetime]:
     records = project.database.records("kind = ? AND thing = ?", type(thing).__name__, thing.id)
-    return datetime.fromisoformat(min(record.at for record in records)).astimezone()
+    return [datetime.fromisoformat(record.at).astimezone() for record in records]
 
 
 def conflicts(project: Project) -> list[Conflict]:

@@ -57,6 +57,18 @@ def reader_names(project: Project) -> dict[str, str]:
     return names | {reader.id: names[identity(reader.id)] for reader in recorded}
 
 
+def find_reader(project: Project, name: str) -> Reader:
+    """By the name that `reader_names` gives. A slip of the hand makes no new reader."""
+    names = reader_names(project)
+    for reader in readers(project):
+        if name_key(name) == name_key(names[reader.id]):
+            return reader
+    raise HistoGUIError(
+        f"{project.folder} has no reader called {name}; give one of "
+        f"{', '.join(sorted(set(names.values())))}."
+    )
+
+
 def rename_reader(project: Project, name: str) -> None:
     """Rename the reader who is at work."""
     if not name.strip():
