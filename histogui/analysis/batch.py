@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from histogui.analysis.run import analyse
-from histogui.domain.errors import HistoGUIError, sentence
+from histogui.domain.errors import Cancelled
 from histogui.domain.progress import Progress, Report, silent
+from histogui.log import explain
 from histogui.results.request import Request
 
 
@@ -19,6 +20,8 @@ def analyse_each(requests: Sequence[Request], report: Report = silent) -> list[s
     for done, request in enumerate(requests):
         try:
             analyse(request, partial(step, done))
-        except (HistoGUIError, OSError) as error:
-            failures.append(sentence(error))
+        except Cancelled:
+            raise
+        except Exception as error:
+            failures.append(explain(error))
     return failures

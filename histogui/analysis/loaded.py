@@ -23,20 +23,20 @@ def warm_up(models: Iterable[Model], device: str | None = None) -> str:
     """Load the models, and say where they run and why."""
     for model in models:
         (segmenter if model.card.task.kind == "outlines" else classifier)(model, device)
-    return _device(device).description
+    return device_named(device).description
 
 
 @lru_cache
-def _device(name: str | None) -> Device:
+def device_named(name: str | None) -> Device:
     return choose_device(name)
 
 
 # The whole card is in the key, so that a model retrained into the same folder is loaded afresh.
 @lru_cache(maxsize=2)
 def _segmenter(folder: Path, card: str, device: str | None) -> Segmenter:
-    return Segmenter(Model(folder, ModelCard.model_validate_json(card)), _device(device))
+    return Segmenter(Model(folder, ModelCard.model_validate_json(card)), device_named(device))
 
 
 @lru_cache(maxsize=3)
 def _classifier(folder: Path, card: str, device: str | None) -> Classifier:
-    return Classifier(Model(folder, ModelCard.model_validate_json(card)), _device(device))
+    return Classifier(Model(folder, ModelCard.model_validate_json(card)), device_named(device))

@@ -1,64 +1,35 @@
-"""Analysis of a slide, area by area, into its results file."""
+"""Analysis of a slide on this machine, several areas at a time."""
 
 import math
-from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
-from itertools import islice
-from pathlib import Path
+from contextlib import contextmanager
+from functools import partial
 
 import torch
 
 from histogui.analysis import loaded
+from histogui.analysis.filling import Batches, fill, overlapped
 from histogui.analysis.nuclei import NucleusExaminer
 from histogui.analysis.scan import model_mpp, open_scan
 from histogui.analysis.tiles import TileExaminer
 from histogui.domain.errors import HistoGUIError
-from histogui.domain.progress import Progress, Report, silent
+from histogui.domain.progress import Report, silent
 from histogui.results.area import Area, Examined, Status
-from histogui.results.grid import Grid
 from histogui.results.request import Request
-from histogui.results.store import DamagedResults, open_store
 from histogui.slides import UnreadableArea
 
 Examiner = NucleusExaminer | TileExaminer
 
-_MAX_THREADS = 6  # each holds an area's pixels and feature maps, and Python runs only one at a time
+_MAX_THREADS = 8  # each holds an area's pixels and feature maps, and Python runs only one at a time
+_AHEAD_PER_THREAD = 64  # about as many areas of glass as take the time of one of tissue
 
 
 def analyse(request: Request, report: Report = silent) -> None:
-    """Add to `request.path` each area of the request that it lacks or could not read before.
-
-    Stopping at any moment loses only the areas in hand.
-    """
+    """`fill` the request's results file."""
     with open_examiner(request) as examiner:
-        grid = examiner.grid
-        asked = grid.under(request.region)
-        if not asked:
-            raise HistoGUIError(
-                f"The region lies outside {request.slide}; choose one within its "
-                f"{grid.bounds.right:.0f} by {grid.bounds.bottom:.0f} pixels."
-            )
-        done = _finished_areas(request.path)
-        todo = _in_order([number for number in asked if number not in done], grid, request)
-        stage, count = f"Analysing {request.slide.name}", 0
-        report(Progress(stage, count, len(todo)))
-        with (
-            open_store(request.path, create=True) as store,
-            closing(_overlapped(examiner, todo)) as batches,
-        ):
-            store.start(grid)
-            for batch in batches:
-                store.add(batch)
-                count += len(batch)
-                report(Progress(stage, count, len(todo)))
-            statuses = store.statuses()
-    if all(statuses[number] == Status.UNREADABLE for number in asked):
-        raise HistoGUIError(
-            f"None of the area asked for in {request.slide} could be read; copy the slide again "
-            "or rescan it."
-        )
+        device = loaded.device_named(request.device).name
+        fill(request, examiner.grid, partial(_examine_all, examiner, device), report)
 
 
 @contextmanager
@@ -87,44 +58,28 @@ def examine(examiner: Examiner, number: int) -> Examined:
         return Area.empty(number, Status.UNREADABLE), []
 
 
-def _finished_areas(path: Path) -> set[int]:
-    with suppress(DamagedResults), open_store(path, create=True) as store:
-        statuses = store.statuses() if store.grid() else {}
-        return {number for number, status in statuses.items() if status.final}
-    path.unlink()
-    return set()
+def share_out(cores: int, device: str) -> tuple[int, int]:
+    """How many areas to have in hand, and how many cores torch gets for each."""
+    if device == "mps":  # whose backend is not safe to call from two threads
+        return 1, cores
+    each = math.ceil(cores / _MAX_THREADS)
+    return max(2, math.ceil(cores / each)), each
 
 
-def _in_order(numbers: list[int], grid: Grid, request: Request) -> list[int]:
-    if request.first is None:
-        return numbers
-    visible, middle = set(grid.under(request.first)), request.first.centre
-    return sorted(
-        numbers, key=lambda n: (n not in visible, math.dist(grid.region(n).centre, middle))
-    )
+def _examine_all(examiner: Examiner, device: str, numbers: list[int]) -> Batches:
+    """While one thread decodes or crops, another keeps the network busy, and the caller writes.
 
-
-def _overlapped(examiner: Examiner, numbers: list[int]) -> Generator[list[Examined], None, None]:
-    """Examine several areas at once, a bounded way ahead of the caller, who writes meanwhile.
-
-    While one thread decodes or crops, another keeps the network busy.
+    How an area is computed does not depend on how many are left, so a resumed run gives the same.
     """
-    if len(numbers) <= 1:  # a single field is quickest with every core on its one area
+    if examiner.grid.rows * examiner.grid.columns == 1:  # a photograph gets every core at once
         yield from ([examine(examiner, number)] for number in numbers)
         return
     cores = torch.get_num_threads()
-    threads = min(max(2, cores), _MAX_THREADS, len(numbers))
-    each = max(1, cores // threads)
+    threads, each = share_out(cores, device)
     pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(each,))
     try:
-        futures = (pool.submit(examine, examiner, number) for number in numbers)
-        ahead = deque(islice(futures, 4 * threads))
-        while ahead:
-            batch = [ahead.popleft().result()]
-            while ahead and ahead[0].done():
-                batch.append(ahead.popleft().result())
-            ahead.extend(islice(futures, len(batch)))
-            yield batch
+        work = partial(examine, examiner)
+        yield from overlapped(pool, work, numbers, _AHEAD_PER_THREAD * threads)
     finally:
         pool.shutdown(cancel_futures=True)
         torch.set_num_threads(cores)

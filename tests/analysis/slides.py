@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import psutil
 import tifffile
 
 from histogui.analysis.run import analyse
@@ -50,3 +51,14 @@ def analysed(path, model="nuclei", report=silent, **changes):
 
 def all_outlines(results):
     return results.outlines(np.arange(len(results.ids)))
+
+
+def findings(results):
+    """All that an analysis has stored, to compare to the last bit."""
+    tables = {number: (a.status, a.table.tobytes()) for number, a in results.areas.items()}
+    return tables, [outline.tobytes() for outline in all_outlines(results)]
+
+
+def analyse_until_killed(asked):
+    """A job whose process is killed as soon as some areas are stored."""
+    analyse(asked, lambda progress: progress.done and psutil.Process().kill())

@@ -1,0 +1,85 @@
+"""Filling a results file with the areas that it lacks, wherever they are examined. No torch."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Executor
+from contextlib import closing, suppress
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from histogui.domain.errors import HistoGUIError
+from histogui.domain.progress import Progress, Report
+from histogui.results.area import Examined, Status
+from histogui.results.grid import Grid
+from histogui.results.request import Request
+from histogui.results.store import DamagedResults, open_store
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Batches = Generator[list[Examined], None, None]
+"""Each is stored in one transaction. Closing the generator stops the work."""
+
+
+def fill(
+    request: Request, grid: Grid, examine: Callable[[list[int]], Batches], report: Report
+) -> None:
+    """Add to `request.path` each area of the request that it lacks or could not read before.
+
+    Stopping at any moment loses only the areas in hand.
+    """
+    asked = grid.under(request.region)
+    if not asked:
+        raise HistoGUIError(
+            f"The region lies outside {request.slide}; choose one within its "
+            f"{grid.bounds.right:.0f} by {grid.bounds.bottom:.0f} pixels."
+        )
+    done = _finished_areas(request.path)
+    todo = _in_order([number for number in asked if number not in done], grid, request)
+    stage, count = f"Analysing {request.slide.name}", 0
+    report(Progress(stage, count, len(todo)))
+    with open_store(request.path, create=True) as store, closing(examine(todo)) as batches:
+        store.start(grid)
+        for batch in batches:
+            store.add(batch)
+            count += len(batch)
+            report(Progress(stage, count, len(todo)))
+        statuses = store.statuses()
+    if all(statuses[number] == Status.UNREADABLE for number in asked):
+        raise HistoGUIError(
+            f"None of the area asked for in {request.slide} could be read; copy the slide again "
+            "or rescan it."
+        )
+
+
+def overlapped(
+    executor: Executor, work: Callable[[T], R], items: Iterable[T], ahead: int
+) -> Generator[list[R], None, None]:
+    """The results in order, as many at a time as are ready; up to `ahead` are in hand meanwhile."""
+    futures = (executor.submit(work, item) for item in items)
+    in_hand = deque(islice(futures, ahead))
+    while in_hand:
+        ready = [in_hand.popleft().result()]
+        while in_hand and in_hand[0].done():
+            ready.append(in_hand.popleft().result())
+        in_hand.extend(islice(futures, len(ready)))
+        yield ready
+
+
+def _finished_areas(path: Path) -> set[int]:
+    with suppress(DamagedResults), open_store(path, create=True) as store:
+        statuses = store.statuses() if store.grid() else {}
+        return {number for number, status in statuses.items() if status.final}
+    path.unlink(missing_ok=True)
+    return set()
+
+
+def _in_order(numbers: list[int], grid: Grid, request: Request) -> list[int]:
+    if request.first is None:
+        return numbers
+    visible, middle = set(grid.under(request.first)), request.first.centre
+    return sorted(
+        numbers, key=lambda n: (n not in visible, math.dist(grid.region(n).centre, middle))
+    )
