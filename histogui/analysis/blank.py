@@ -1,10 +1,12 @@
 """Telling empty areas from those worth a network's time."""
 
 import cv2
+import numpy as np
 
 from histogui.analysis.scan import Scan
 from histogui.domain.arrays import Pixels
 from histogui.domain.region import Region
+from histogui.examples.ink import is_inky, is_unlit
 from histogui.results.area import Status
 from histogui.slides import UnreadableArea
 
@@ -16,14 +18,17 @@ _DARKEST_GLASS = 150
 
 
 def blank_status(pixels: Pixels) -> Status | None:
-    """Glass or opaque, if not one pixel stands out; so a smear's scattered cells are never lost."""
+    """An `empty_status`, if no pixel stands out; so a smear's scattered cells are never lost."""
     darkest, brightest, _, _ = cv2.minMaxLoc(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
     return None if brightest - darkest >= _MIN_CONTRAST else empty_status(pixels)
 
 
 def empty_status(pixels: Pixels) -> Status:
     """What an area is that holds nothing to analyse."""
-    return Status.GLASS if pixels.mean() >= _DARKEST_GLASS else Status.OPAQUE
+    colour = np.array(cv2.mean(pixels)[:3])
+    if is_inky(colour) and not is_unlit(colour):
+        return Status.PEN
+    return Status.GLASS if colour.mean() >= _DARKEST_GLASS else Status.OPAQUE
 
 
 def glance(scan: Scan, region: Region) -> Status | None:

@@ -1,27 +1,32 @@
 """What a model of tiles says of a region that a reader drew, whether analysed or not."""
 
 import math
+from collections import Counter
 
 import cv2
 import numpy as np
 import shapely
 
 from histogui.analysis.explain import kept_open
+from histogui.analysis.gaps import tile_flaw
 from histogui.analysis.scan import Scan, model_mpp
 from histogui.analysis.tiles import TileExaminer
 from histogui.analysis.windows import read_tiles, spanning, tile_about
 from histogui.domain.arrays import Bools, Floats, Outline, Pixels
 from histogui.domain.drawing import bounds
+from histogui.domain.flaw import Flaw
 from histogui.domain.geometry import corners, polygons
 from histogui.domain.region import Region
 from histogui.examples.crop import example_view, frame, network_view
-from histogui.examples.tissue import MIN_TISSUE, tissue_share
 from histogui.networks.classifier import Classifier
 from histogui.networks.gradcam import heatmaps
+from histogui.results.area import Status
 from histogui.results.explanation import Heat, RegionOpinion
 from histogui.results.fragments import strongest_row
 from histogui.results.reader import from_table
 from histogui.results.request import Request
+from histogui.results.summary import NOT_EXAMINED
+from histogui.results.wording import counted
 
 MOST_ACROSS = 8
 """In tiles. The reader is waiting; a larger region is for analysis."""
@@ -49,10 +54,11 @@ def explain_region(
             "its map, or draw a smaller one."
         )
     centres, abutting = _lattice(scan, box, side_um, outline)
-    pixels = read_tiles(scan, task, centres)
-    kept = np.flatnonzero([tissue_share(tile) >= MIN_TISSUE for tile in pixels])
+    pixels = read_tiles(scan, task, centres, salvage=True)
+    flaws = [tile_flaw(tile, example_view(task).mpp, whole=False) for tile in pixels]
+    kept, left_out = np.flatnonzero(np.equal(flaws, Flaw.NONE)), _left_out(flaws)
     if not len(kept):
-        return "There is too little stained tissue in this region for the model."
+        return left_out or "There is too little stained tissue in this region for the model."
 
     examiner = TileExaminer.of(scan, request)
     places = [tile_about(scan, task, x, y) for x, y in centres[kept].tolist()]
@@ -60,7 +66,7 @@ def explain_region(
     tiles = from_table(request, examiner.grid, {}, np.arange(len(kept)), table)
     row = strongest_row(tiles, key)
     if tiles.declined[row]:
-        return RegionOpinion(tiles, row, places[row], None)
+        return RegionOpinion(tiles, row, places[row], None, left_out)
     called = tiles.calls[row] if tiles.calls[row].any() else 1
     key = key or task.keys[np.argmax(tiles.probabilities[row, : len(task.keys)] * called)]
     given = np.where(tiles.declined, 0, tiles.probabilities[:, task.keys.index(key)])
@@ -68,7 +74,16 @@ def explain_region(
     shown = {row, *np.flatnonzero(abutting[kept] & (shares >= _FAINTEST)).tolist()}
     parts = [(places[n], pixels[kept[n]], float(shares[n])) for n in shown]
     heat = _mosaic(scan, examiner.classifier, key, spanning(places), parts)
-    return RegionOpinion(tiles, row, places[row], heat)
+    return RegionOpinion(tiles, row, places[row], heat, left_out)
+
+
+def _left_out(flaws: list[Flaw]) -> str:
+    counts = Counter(flaw for flaw in flaws if flaw not in (Flaw.NONE, Flaw.GLASS))
+    parts = [
+        f"{counted(count, 'tile')} ({NOT_EXAMINED[Status[flaw.name]].lower()})"
+        for flaw, count in counts.most_common()
+    ]
+    return f"Not examined: {', '.join(parts)}." if parts else ""
 
 
 def _lattice(scan: Scan, box: Region, side_um: float, outline: Outline) -> tuple[Floats, Bools]:

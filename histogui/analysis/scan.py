@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from histogui.catalog.model import Model
 from histogui.domain.arrays import Floats, Outline, Pixels
@@ -13,7 +13,8 @@ from histogui.domain.task import Task
 from histogui.examples.crop import resample
 from histogui.project.patches import Patch, plan_patch
 from histogui.results.request import Request
-from histogui.slides import Scale, Slide, SlideInfo, analysis_scale, open_slide
+from histogui.slides import Scale, Slide, SlideInfo, UnreadableArea, analysis_scale, open_slide
+from histogui.slides.pyramid import DAMAGE_COLOUR
 
 _MAX_ENLARGEMENT = 2.2  # so that a 10× photograph, near 1 µm/px, can still be outlined
 _SAME_SCALE = 0.015
@@ -27,12 +28,14 @@ class Picture:
     mpp: float
     corner: tuple[float, float]
     scale: Scale
+    whole: bool = True
+    """False if some of it could not be decoded, and is `DAMAGE_COLOUR`."""
 
     def at(self, mpp: float) -> "Picture":
         """Resampled, unless the change is so small that it would only blur."""
         if abs(self.mpp / mpp - 1) <= _SAME_SCALE:
             return self
-        return Picture(resample(self.pixels, self.mpp / mpp), mpp, self.corner, self.scale)
+        return replace(self, pixels=resample(self.pixels, self.mpp / mpp), mpp=mpp)
 
     def to_slide(self, points: Floats) -> Floats:
         return points * self._step + self.corner
@@ -50,15 +53,23 @@ class Scan:
     slide: Slide
     scale: Scale
 
-    def read(self, region: Region, mpp: float) -> Picture:
-        """Raises `UnreadableArea`."""
-        pixels = self.slide.read_at(region, mpp, self.scale)
-        return Picture(pixels, mpp, (region.x, region.y), self.scale)
+    def read(self, region: Region, mpp: float, *, salvage: bool = False) -> Picture:
+        """Raises `UnreadableArea`; with `salvage`, only if nothing at all can be decoded."""
+        corner = region.x, region.y
+        try:
+            return Picture(self.slide.read_at(region, mpp, self.scale), mpp, corner, self.scale)
+        except UnreadableArea:
+            if not salvage:
+                raise
+            pixels = self.slide.salvage_at(region, mpp, self.scale)
+            if (pixels[:-1, :-1] == DAMAGE_COLOUR).all():  # the last pixels may overhang the slide
+                raise
+            return Picture(pixels, mpp, corner, self.scale, whole=False)
 
-    def read_sharp(self, region: Region, finest_mpp: float) -> Picture:
+    def read_sharp(self, region: Region, finest_mpp: float, *, salvage: bool = False) -> Picture:
         """The slide's own pixels, reduced only if they are finer than is of use."""
         own = self.scale.mpp >= finest_mpp * (1 - _SAME_SCALE)
-        return self.read(region, self.scale.mpp if own else finest_mpp)
+        return self.read(region, self.scale.mpp if own else finest_mpp, salvage=salvage)
 
     def surroundings(self, region: Region, margin_um: float) -> Region:
         """`region` and a margin, within the slide and in whole pixels, which need no shifting."""

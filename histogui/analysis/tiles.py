@@ -8,13 +8,14 @@ import numpy as np
 
 from histogui.analysis import loaded
 from histogui.analysis.blank import empty_status
+from histogui.analysis.gaps import status_with, tile_flaw
 from histogui.analysis.scan import Scan
 from histogui.analysis.windows import read_tiles
-from histogui.domain.arrays import Floats, Outline, Pixels
+from histogui.domain.arrays import Floats, Ints, Outline, Pixels
+from histogui.domain.flaw import Flaw
 from histogui.domain.geometry import corners, measure
 from histogui.domain.region import Region
 from histogui.examples.crop import View, example_view, frame, network_view
-from histogui.examples.tissue import MIN_TISSUE, tissue_share
 from histogui.networks.classifier import Classifier, Prediction
 from histogui.results.area import Area, Examined, Status, tabulate
 from histogui.results.grid import Grid
@@ -64,16 +65,22 @@ class TileExaminer:
             (xs[-1] - xs[0] + tile_width) * across,
             (ys[-1] - ys[0] + tile_height) * down,
         )
-        picture = self.scan.read(region, mpp)
-        tiles, rings = [], []
+        picture = self.scan.read(region, mpp, salvage=True)
+        tiles, rings, found = [], [], []
         for top, left in product((y - ys[0] for y in ys), (x - xs[0] for x in xs)):
             tile = picture.pixels[top : top + tile_height, left : left + tile_width]
-            if tissue_share(tile) >= MIN_TISSUE:
+            found.append(tile_flaw(tile, mpp, picture.whole))
+            if found[-1] == Flaw.NONE:
                 tiles.append(tile)
                 rings.append(picture.to_slide(corners(Region(left, top, tile_width, tile_height))))
-        if not tiles:
+        flaws = np.array(found, np.uint8).reshape(len(ys), len(xs))
+        if (flaws == Flaw.GLASS).all():
             return Area.empty(number, empty_status(picture.pixels)), []
-        return Area(number, Status.EXAMINED, self.classify(tiles, rings)), rings
+        if tiles:  # then the glass between them lies in one or another
+            flaws[flaws == Flaw.GLASS] = Flaw.NONE
+        gaps = flaws[np.ix_(self._nearest(ys, y0, y1), self._nearest(xs, x0, x1))]
+        table = self.classify(tiles, rings) if tiles else np.empty(0, np.float32)
+        return Area(number, status_with(flaws), table, gaps if gaps.any() else None), rings
 
     def classify(self, tiles: Sequence[Pixels], rings: Sequence[Outline]) -> Floats:
         """An area's table, from tiles at the task's scale and their outlines on the slide."""
@@ -83,7 +90,8 @@ class TileExaminer:
         table = tabulate(shapes, said.strangeness, said.probabilities)
         if self.screener is None:
             return table
-        said = _predict(self.screener, read_tiles(self.scan, self.screener.card.task, centres))
+        own = read_tiles(self.scan, self.screener.card.task, centres, salvage=True)
+        said = _predict(self.screener, own)
         return np.column_stack([table, said.strangeness, said.probabilities]).astype(np.float32)
 
     def _starts(self, first: int, end: int, length: int) -> list[int]:
@@ -94,6 +102,13 @@ class TileExaminer:
         size = min(self.tile.size_px, length)
         starts = [*range(0, length - size, self.tile.size_px // 2), length - size]
         return [start for start in starts if first <= start + size // 2 < end]
+
+    def _nearest(self, starts: list[int], first: int, end: int) -> Ints:
+        """Along one axis, cut into half strides: the tile that speaks for each."""
+        cells = max(1, round(4 * (end - first) / self.tile.size_px))
+        middles = first + (np.arange(cells) + 0.5) * (end - first) / cells
+        centres = np.array(starts) + self.tile.size_px / 2
+        return np.asarray(np.abs(middles[:, None] - centres).argmin(axis=1))
 
 
 def _predict(classifier: Classifier, tiles: Sequence[Pixels]) -> Prediction:

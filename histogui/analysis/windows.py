@@ -19,10 +19,10 @@ def tile_about(scan: Scan, task: Task, x: float, y: float) -> Region:
     return Region(left, top, width, height)
 
 
-def read_tiles(scan: Scan, task: Task, centres: Floats) -> list[Pixels]:
+def read_tiles(scan: Scan, task: Task, centres: Floats, *, salvage: bool = False) -> list[Pixels]:
     """At the task's scale, from one reading of all that they span."""
     tiles = [tile_about(scan, task, x, y) for x, y in centres.tolist()]
-    picture = scan.read(spanning(tiles), example_view(task).mpp)
+    picture = scan.read(spanning(tiles), example_view(task).mpp, salvage=salvage)
     starts = picture.from_slide(np.array([(tile.x, tile.y) for tile in tiles])).round()
     size = task.size_px
     return [picture.pixels[y : y + size, x : x + size] for x, y in starts.astype(int).tolist()]

@@ -22,12 +22,11 @@ class Status(StrEnum):
     EXAMINED = "examined"
     GLASS = "glass"
     OPAQUE = "opaque"
+    PEN = "pen"
+    BLURRED = "blurred"
     UNREADABLE = "unreadable"
     PARTLY_READ = "partly-read"
     """Only of a stored area: it is examined, but for gaps that another try might read."""
-    # These two are only of an area's gaps.
-    BLURRED = "blurred"
-    PEN = "pen"
     # These two are never stored: they are found on reading.
     UNFAMILIAR = "unfamiliar"
     NOT_ANALYSED = "not-analysed"
@@ -45,7 +44,7 @@ class Area:
     table: Floats
     """A row per item, as `tabulate` makes it; flat when it comes from the file."""
     gaps: Ints | None = None
-    """A map of it, as `gaps.py` describes, if some of it was not examined. No item lies there."""
+    """Its map of flaws, if some of it was not examined. No item lies there."""
 
     @staticmethod
     def empty(number: int, status: Status) -> "Area":

@@ -39,3 +39,5 @@ class RegionOpinion:
     """Of that row's tile."""
     heat: Heat | None
     """None where the model declines every tile."""
+    left_out: str = ""
+    """A sentence, if some of the region is blurred, inked or unreadable."""

@@ -1,4 +1,4 @@
-"""The parts of an area that were not examined though the rest of it was."""
+"""Reading a map of flaws, as `Flaw` describes it."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -7,14 +7,11 @@ from typing import TypeVar
 import numpy as np
 
 from histogui.domain.arrays import Floats, Ints
+from histogui.domain.flaw import Flaw
 from histogui.domain.region import Region
 from histogui.results.area import Status
 
 T = TypeVar("T")
-
-REASONS = Status.EXAMINED, Status.UNREADABLE, Status.BLURRED, Status.PEN, Status.OPAQUE
-"""A map of gaps cuts a rectangle into equal cells, and holds a place in this for each."""
-SOUND, UNREADABLE, BLURRED, PEN, OPAQUE = range(len(REASONS))
 
 
 def cells_at(gaps: Ints, region: Region, points: Floats) -> Ints:
@@ -29,9 +26,10 @@ def pieces(gaps: Ints, region: Region, sound: Status) -> Iterator[tuple[Region, 
     """A map of `region` as rectangles that fill it, with `sound` where there is no gap."""
     height, width = region.height / gaps.shape[0], region.width / gaps.shape[1]
     for cells, top, rows in _runs([tuple(row) for row in gaps.tolist()]):
-        for reason, left, columns in _runs(cells):
+        for flaw, left, columns in _runs(cells):
             x, y = region.x + left * width, region.y + top * height
-            yield Region(x, y, columns * width, rows * height), REASONS[reason] if reason else sound
+            status = Status[Flaw(flaw).name] if flaw else sound
+            yield Region(x, y, columns * width, rows * height), status
 
 
 def _runs(values: Sequence[T]) -> Iterator[tuple[T, int, int]]:

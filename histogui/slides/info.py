@@ -48,6 +48,18 @@ class SlideInfo:
         return None
 
     @property
+    def scanned_mm2(self) -> float | None:
+        return self.bounds.area * (self.mpp / 1000) ** 2 if self.mpp else None
+
+    @property
+    def not_examined_note(self) -> str | None:
+        """Why no model examines any of it, with its area if the scale is known."""
+        if self.brightfield:
+            return None
+        area = f" ({self.scanned_mm2:.3g} mm²)" if self.scanned_mm2 else ""
+        return f"Not examined{area}: this is not a brightfield image; it looks like fluorescence."
+
+    @property
     def planes_note(self) -> str | None:
         if self.planes == 1:
             return None

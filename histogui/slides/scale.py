@@ -56,9 +56,10 @@ def analysis_scale(info: "SlideInfo", answer_mpp: float | None, coarsest_mpp: fl
     the slide cannot be analysed by a model that needs `coarsest_mpp` or finer.
     """
     if not info.brightfield:
+        area = f"its {info.scanned_mm2:.3g} mm² are" if info.scanned_mm2 else "it is"
         raise NotBrightfield(
-            f"{info.path} is not a brightfield image (it looks like fluorescence), so it can be "
-            "viewed but not analysed; use a brightfield scan."
+            f"{info.path} is not a brightfield image (it looks like fluorescence), so {area} not "
+            "examined and can only be viewed; use a brightfield scan."
         )
     scale = info.scale
     if answer_mpp is not None:

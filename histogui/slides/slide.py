@@ -48,6 +48,10 @@ class Slide:
         """As `read`, in square pixels of `mpp` µm, even where the slide's own are not square."""
         return self._whole(region, self._patch(region, mpp / scale.mpp_x, mpp / scale.mpp_y))
 
+    def salvage_at(self, region: Region, mpp: float, scale: Scale) -> Pixels:
+        """As `read_at`, with `DAMAGE_COLOUR` for what cannot be decoded."""
+        return self._patch(region, mpp / scale.mpp_x, mpp / scale.mpp_y).pixels
+
     def view(self, region: Region, downsample: float, colour_managed: bool = True) -> Pixels:
         """For display: in sRGB if the slide has an ICC profile, with unreadable areas grey."""
         pixels = self._patch(region, downsample, downsample).pixels

@@ -59,7 +59,7 @@ def pen_marked():
         (lambda: Smear(350, 350).draw(0, 0, 700, 700, 0.5), Status.GLASS),
         (lambda: np.zeros((700, 700, 3), np.uint8), Status.OPAQUE),
         (lambda: Smear(350, 350, blood=1).draw(0, 0, 700, 700, 0.5), Status.EXAMINED),
-        (pen_marked, Status.EXAMINED),
+        (pen_marked, Status.PEN),
     ],
     ids=["blank", "black", "blood", "pen"],
 )

@@ -60,6 +60,7 @@ class RegionPanel(QFrame):
             tiles, card = opinion.tiles, opinion.tiles.card
             self._about.setText(_about(opinion))
             alarms = wording.alarms(tally_not_applicable(tiles, tiles.asked), card)
+            alarms += filter(None, [opinion.left_out])
             self._caution.setText(" ".join([*alarms, wording.caveat(tiles, opinion.row)]))
             harmless = opinion.heat and card.checked_locally and not alarms
             styled(self._caution, "small" if harmless else "caution")
