@@ -28,12 +28,25 @@ def written_whole(target: Path) -> Iterator[Path]:
     The block may make a file there or, if `target` does not exist yet, a folder.
     """
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{uuid4().hex[:8]}-{target.name}")
+    draft = target.with_name(f".unfinished-{uuid4().hex[:8]}{target.suffix}")
     try:
         yield draft
+        _flush(draft)
         draft.replace(target)
+    except OSError as error:
+        if error.errno and str(error.filename or draft).startswith(str(draft)):
+            error.filename, error.filename2 = str(target), None  # the name that the user knows
+        raise
     finally:
         if draft.is_dir():
             shutil.rmtree(draft)
         else:
             draft.unlink(missing_ok=True)
+
+
+def _flush(draft: Path) -> None:
+    """Else a power cut could leave the new name on an empty file, or a share report too late."""
+    for path in draft.rglob("*") if draft.is_dir() else [draft]:
+        if path.is_file():
+            with path.open("r+b") as file:
+                os.fsync(file)

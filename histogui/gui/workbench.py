@@ -5,6 +5,7 @@ from typing import TypeVar, cast
 
 from histogui import files
 from histogui.gui.background import Background
+from histogui.gui.failures import show_failures
 from histogui.gui.shell.actions import Actions
 from histogui.gui.shell.window import MainWindow
 from histogui.gui.state.observable import Event
@@ -24,7 +25,7 @@ class Workbench:
         self.closed = Event[None]()
         """Comes after the last background work has ended."""
         self._parts: dict[object, object] = {}
-        self.background.failed.listen(self.window.messages.fail)
+        show_failures(self.background, self.window.messages)
         if self.settings.problem:
             self.fail(self.settings.problem)
 

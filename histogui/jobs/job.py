@@ -18,7 +18,7 @@ class Job:
     function: str
     arguments: Mapping[str, object] = field(default_factory=dict)
     patience_s: float = 600
-    """After so long without progress, the job is taken to hang."""
+    """After so long without progress, computing or reading, the job is taken to hang."""
 
     def run(self, report: Report) -> object:
         """Call the function here and now, with `report` if it has a parameter of that name."""
@@ -26,10 +26,6 @@ class Job:
         if "report" in inspect.signature(function).parameters:
             return function(**self.arguments, report=report)
         return function(**self.arguments)
-
-
-class JobFault(Exception):
-    """A bug in a job. The message is the worker's traceback."""
 
 
 def preload(modules: list[str]) -> None:

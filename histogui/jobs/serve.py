@@ -4,15 +4,15 @@ import multiprocessing
 import os
 import signal
 import threading
-import traceback
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
 
-from histogui.domain.errors import Cancelled, HistoGUIError
+from histogui.domain.errors import Cancelled, HistoGUIError, is_out_of_memory
 from histogui.domain.progress import Progress
-from histogui.jobs.job import Job, JobFault
+from histogui.jobs.job import Job
 from histogui.jobs.priority import give_way
+from histogui.log import Fault
 
 CANCEL = "cancel"
 
@@ -31,6 +31,10 @@ class Done:
     result: object
 
 
+class OutOfMemory(HistoGUIError):
+    """Like a `Fault`, it may leave the worker or its GPU unfit for the next job."""
+
+
 def serve(pipe: Pipe, low_priority: bool) -> None:
     if low_priority:
         give_way()
@@ -38,33 +42,50 @@ def serve(pipe: Pipe, low_priority: bool) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
         while True:
-            message = pipe.recv()
-            if isinstance(message, Job):  # else it cancels a job that has already ended
-                pipe.send(_outcome(message, pipe))
+            title = "A job"
+            try:
+                message = pipe.recv()
+                if isinstance(message, Job):  # else it cancels a job that has already ended
+                    title = message.title
+                    pipe.send(Done(_result(message, pipe)))
+            except Exception as error:  # if the pipe itself has gone, this fails too
+                pipe.send(_portable(error, title))
 
 
-def _outcome(job: Job, pipe: Pipe) -> Done | Exception:
+def _result(job: Job, pipe: Pipe) -> object:
     sending = threading.Lock()  # a job may report from several threads
-    cancelled = False
+    endings: list[BaseException] = []
+    # An error in a thread that nobody waits for ends the job too.
+    threading.excepthook = lambda stray: endings.append(stray.exc_value or stray.exc_type())
 
     def report(progress: Progress) -> None:
-        nonlocal cancelled
         with sending:
-            cancelled = cancelled or (pipe.poll() and pipe.recv() == CANCEL)
-            if cancelled:
-                raise Cancelled
+            if pipe.poll() and pipe.recv() == CANCEL:
+                endings.append(Cancelled())
+            if endings:
+                raise endings[0]
             pipe.send(progress)
 
-    try:
-        return Done(job.run(report))
-    except (Cancelled, OSError) as error:
+    result = job.run(report)
+    if endings:
+        raise endings[0]
+    return result
+
+
+def _portable(error: Exception, title: str) -> Exception:
+    """In a class that unpickles anywhere, and without torch."""
+    if isinstance(error, Cancelled):
         return error
-    except HistoGUIError as error:
-        return HistoGUIError(str(error))  # a subclass might not unpickle without torch
-    except MemoryError:
-        return HistoGUIError(f"{job.title} ran out of memory; close other programs and try again.")
-    except Exception:
-        return JobFault(traceback.format_exc())
+    if isinstance(error, HistoGUIError):
+        return HistoGUIError(str(error))
+    if isinstance(error, OSError):
+        return OSError(error.errno, error.strerror or str(error), error.filename)
+    if is_out_of_memory(error):
+        return OutOfMemory(
+            f"{title} ran out of memory; what was finished is kept, so close other programs and "
+            "try again."
+        )
+    return Fault.of(error)
 
 
 def _end_with_parent() -> None:

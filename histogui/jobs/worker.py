@@ -1,16 +1,25 @@
 """A process that runs jobs, so that a crash costs one job and not its caller."""
 
+import math
 import multiprocessing
 import threading
 import time
 from multiprocessing.process import BaseProcess
 
+from histogui import log
 from histogui.domain.errors import Cancelled, HistoGUIError
 from histogui.domain.progress import Progress, Report
 from histogui.jobs.job import Job
-from histogui.jobs.serve import CANCEL, Done, Pipe, serve
+from histogui.jobs.serve import CANCEL, Done, OutOfMemory, Pipe, serve
+from histogui.jobs.watchdog import LOOK_EVERY_S, Watchdog, effort_of
 
 _POLL_S = 0.02
+_DYING_S = 5
+_KILLED = -9  # as by the system, when memory runs out
+
+
+class WorkerLost(HistoGUIError):
+    """The process crashed, was killed or hung."""
 
 
 class Worker:
@@ -33,11 +42,9 @@ class Worker:
             self._pipe.send(job)
             outcome = self._await(job, report, cancel)
         except (EOFError, OSError) as error:
+            raise self._after_death(job, cancel) from error
+        if isinstance(outcome, log.Fault | OutOfMemory):
             self.stop()
-            raise HistoGUIError(
-                f"{job.title} ended abruptly, from a damaged file or a lack of memory; "
-                "what was finished is kept, so try again."
-            ) from error
         if isinstance(outcome, Exception):
             raise outcome
         return outcome.result
@@ -51,7 +58,7 @@ class Worker:
         """End the process and free what it holds. Not while another thread is in `run`."""
         if self._process:
             self._process.kill()
-            self._process.join()
+            self._process.join(_DYING_S)  # one that waits on a dead share may never end
             self._pipe.close()
             self._process = None
 
@@ -67,22 +74,51 @@ class Worker:
         self._process = process
 
     def _await(self, job: Job, report: Report, cancel: threading.Event) -> Done | Exception:
-        deadline = time.monotonic() + job.patience_s
-        cancelling = False
-        while time.monotonic() < deadline:
-            if cancel.is_set() and not cancelling:
+        watchdog = Watchdog(job.patience_s, time.monotonic())
+        kill_at_s = math.inf
+        while time.monotonic() < kill_at_s:
+            if cancel.is_set() and kill_at_s == math.inf:
                 self._pipe.send(CANCEL)
-                cancelling, deadline = True, time.monotonic() + self._grace_s
+                kill_at_s = time.monotonic() + self._grace_s
             if self._pipe.poll(_POLL_S):
                 message = self._pipe.recv()
                 if isinstance(message, Done | Exception):
                     return message
-                if isinstance(message, Progress) and not cancelling:
-                    deadline = time.monotonic() + job.patience_s
+                if isinstance(message, Progress) and not cancel.is_set():
                     report(message)
+                    watchdog = Watchdog(job.patience_s, time.monotonic())
+            elif self._hangs(watchdog):
+                break
         self.stop()
-        if cancelling:
+        if cancel.is_set():
             return Cancelled()
-        return HistoGUIError(
-            f"{job.title} stopped responding; what was finished is kept, so try again."
+        log.record_lost_worker(job.function, None)
+        return WorkerLost(
+            f"{job.title} stopped responding; what was finished is kept, so check that its drive "
+            "is connected and try again."
+        )
+
+    def _hangs(self, watchdog: Watchdog) -> bool:
+        pid = self._process.pid if self._process else None
+        assert pid is not None
+        now_s = time.monotonic()
+        due = now_s - watchdog.looked_at_s >= min(LOOK_EVERY_S, watchdog.patience_s / 2)
+        return due and watchdog.finds_hung(effort_of(pid), now_s)
+
+    def _after_death(self, job: Job, cancel: threading.Event) -> Exception:
+        assert self._process
+        self._process.join(_DYING_S)
+        code = self._process.exitcode
+        self.stop()
+        if cancel.is_set():
+            return Cancelled()
+        log.record_lost_worker(job.function, code)
+        cause, remedy = (
+            ("killed by the system, which is usually short of memory", "close other programs")
+            if code == _KILLED
+            else ("probably from a damaged file", "copy the file again if it repeats")
+        )
+        return WorkerLost(
+            f"{job.title} ended abruptly, {cause}; what was finished is kept, so try again, and "
+            f"{remedy}."
         )

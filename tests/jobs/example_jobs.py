@@ -1,6 +1,8 @@
 """Functions for a worker to run."""
 
 import os
+import signal
+import threading
 import time
 
 from histogui.domain.errors import HistoGUIError
@@ -8,7 +10,7 @@ from histogui.domain.progress import Progress
 from histogui.jobs.job import Job
 
 
-def job(name, patience_s=60, **arguments):
+def job(name, /, patience_s=60, **arguments):
     return Job("The test job", f"tests.jobs.example_jobs:{name}", arguments, patience_s)
 
 
@@ -27,8 +29,33 @@ def refuse():
     raise HistoGUIError("That will not do.")
 
 
-def bug():
-    return {}["missing"]
+def bug(name):
+    return {}[name]
+
+
+def bug_in_a_thread(name):
+    thread = threading.Thread(target=bug, args=[name])
+    thread.start()
+    thread.join()
+
+
+def return_what_cannot_travel(name):
+    return lambda: name
+
+
+def exhaust_memory():
+    return bytearray(2**60)
+
+
+def be_killed():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def toil(seconds):
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        pass
+    return "done"
 
 
 def crash():

@@ -6,7 +6,6 @@ import pytest
 
 from histogui.domain.errors import Cancelled, HistoGUIError
 from histogui.domain.progress import Progress, silent
-from histogui.jobs.job import JobFault
 from histogui.jobs.lane import Lane
 from histogui.jobs.pace import Pace
 from histogui.jobs.worker import Worker
@@ -34,8 +33,6 @@ def test_a_warm_worker_outlives_failures_and_cancelling(lane):
     pid = result(lane, "pid")
     with pytest.raises(HistoGUIError, match="will not do"):
         result(lane, "refuse")
-    with pytest.raises(JobFault, match="KeyError"):
-        result(lane, "bug")
     started = threading.Event()
     ticket = lane.submit(job("count", to=10_000, pause_s=0.01), lambda _: started.set())
     started.wait()
@@ -48,7 +45,10 @@ def test_a_warm_worker_outlives_failures_and_cancelling(lane):
     ("name", "patience_s", "cause"), [("crash", 60, "abruptly"), ("hang", 0.5, "responding")]
 )
 def test_a_dead_or_hung_worker_costs_only_its_job(lane, name, patience_s, cause):
-    doomed, next_one = lane.submit(job(name, patience_s)), lane.submit(job("count", to=2))
+    doomed, next_one = (
+        lane.submit(job(name, patience_s=patience_s)),
+        lane.submit(job("count", to=2)),
+    )
     with pytest.raises(HistoGUIError, match=f"The test job .*{cause}"):
         doomed.outcome.result()
     assert next_one.outcome.result() == 2

@@ -1,15 +1,10 @@
 """How the window tells of a failure or of something done."""
 
-import logging
-import traceback
-
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QMessageBox
 
-from histogui.domain.errors import HistoGUIError, sentence
 from histogui.gui.widgets import button, label, row, styled
 
-_log = logging.getLogger(__name__)
 _NEWS_MS = 8000
 
 
@@ -36,28 +31,25 @@ class MessageBar(QFrame):
         self._show(news, "news")
         self._fading.start()
 
-    def fail(self, error: BaseException) -> None:
-        if isinstance(error, HistoGUIError | OSError):
-            self._show(sentence(error), "failure")
-            self._fading.stop()
-        else:
-            _log.error("Unexpected error", exc_info=error)
-            self._own_up(error)
+    def warn(self, failure: str) -> None:
+        self._show(failure, "failure")
+        self._fading.stop()
+
+    def own_up(self, sentence: str, details: str) -> None:
+        """Of a bug. There is one dialog, however often it repeats."""
+        if self._dialog is None:
+            self._dialog = QMessageBox(
+                QMessageBox.Icon.Warning, "HistoGUI", "", parent=self.window()
+            )
+            self._dialog.setTextFormat(Qt.TextFormat.PlainText)
+            self._dialog.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            self._dialog.setInformativeText("The log holds no patient’s name or slide’s path.")
+            self._dialog.setEscapeButton(self._dialog.addButton(QMessageBox.StandardButton.Ok))
+        self._dialog.setText(sentence)
+        self._dialog.setDetailedText(details)
+        self._dialog.open()
 
     def _show(self, text: str, role: str) -> None:
         self._text.setText(text)
         styled(self._text, role)
         styled(self, role).show()
-
-    def _own_up(self, bug: BaseException) -> None:
-        if self._dialog is None:  # one dialog, however often a bug repeats
-            self._dialog = QMessageBox(
-                QMessageBox.Icon.Warning, "HistoGUI", "", parent=self.window()
-            )
-            self._dialog.setTextFormat(Qt.TextFormat.PlainText)
-            self._dialog.setText(
-                "HistoGUI met an unexpected error and could not finish that step; "
-                "if it happens again, send the details to your IT support."
-            )
-        self._dialog.setDetailedText("".join(traceback.format_exception(bug)))
-        self._dialog.open()

@@ -1,0 +1,1 @@
+"""Files from outside, opened within limits: text, zip archives and pictures."""
