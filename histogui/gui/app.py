@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from histogui.gui.assembly import FIRST_SCREEN, THE_REST, plug_in
+from histogui.gui.failures import catch_strays
 from histogui.gui.home import TRY_SAMPLE
 from histogui.gui.single_launch import hand_over, listen
 from histogui.gui.workbench import Workbench
@@ -27,12 +28,15 @@ def run(paths: Sequence[Path], *, sample: bool = False) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would not notice Ctrl+C
 
     def begin(bench: Workbench) -> None:
+        from histogui.gui.crashes import CrashGuard  # the first screen does without slides
+
+        bench.part(CrashGuard)
         gc.freeze()  # else each full collection stalls the window to go over all that was imported
         listen(bench.window, lambda paths, sample: _serve(bench, paths, sample))
         _serve(bench, paths, sample)
 
     bench = launch(begin)
-    sys.excepthook = lambda _kind, error, _trace: bench.fail(error)
+    catch_strays(bench.background)
     try:
         return application.exec()
     finally:

@@ -13,6 +13,10 @@ class UnreadableArea(HistoGUIError):
     """Part of a slide cannot be decoded. The slide stays usable elsewhere."""
 
 
+class SlideVanished(HistoGUIError):
+    """The file of an open slide is gone, so nothing more can be read."""
+
+
 class ScaleNeeded(HistoGUIError):
     """The scale is missing or implausible: ask the user."""
 

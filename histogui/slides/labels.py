@@ -10,10 +10,10 @@ import numpy as np
 from PIL import Image
 
 from histogui.domain.arrays import Pixels
+from histogui.intake.picture import MAX_PIECE_PIXELS
 from histogui.slides.dicom_series import is_dicom
 from histogui.slides.errors import UnreadableSlide
 from histogui.slides.finding import dicom_slide
-from histogui.slides.source import MAX_PIECE_PIXELS
 
 _TITLES = {"label": "Label", "macro": "Macro image", "overview": "Macro image"}
 _NAME = re.compile(rf"({'|'.join(_TITLES)})( image)?", re.IGNORECASE)

@@ -1,13 +1,16 @@
 """Opening a slide: choosing its reader, and naming the cause when there is none."""
 
 import re
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from dataclasses import astuple
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from histogui.domain.arrays import Pixels
-from histogui.domain.errors import HistoGUIError
+from histogui.domain.errors import HistoGUIError, is_out_of_memory
 from histogui.domain.region import Region
 from histogui.slides.dicom_series import Series, is_dicom
 from histogui.slides.errors import UnreadableSlide, damaged, too_large
@@ -15,7 +18,14 @@ from histogui.slides.finding import absolute, dicom_slide, find_slides
 from histogui.slides.fingerprint import fingerprint
 from histogui.slides.info import SlideInfo
 from histogui.slides.slide import Slide
-from histogui.slides.source import MAX_COARSEST_PIXELS, Box, Source, spot_checks
+from histogui.slides.source import (
+    MAX_COARSEST_PIXELS,
+    MAX_LEVEL_STEP,
+    MAX_SIDE_PX,
+    Box,
+    Source,
+    spot_checks,
+)
 
 _TIFF_STARTS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _PHOTOGRAPH_START = re.compile(rb"(?s)\xff\xd8|\x89PNG|BM.{4}\0{4}|RIFF.{4}WEBP|.{4}jP  ")
@@ -26,7 +36,24 @@ def open_slide(path: Path | str) -> Slide:
 
     Raises `UnreadableSlide`. Close the slide, or use it in a `with` block.
     """
-    path = absolute(path)
+    return _opener(absolute(path))
+
+
+def open_here(path: Path) -> Slide:
+    """Decoded in this process."""
+    return Slide(*open_source(path))
+
+
+_opener: Callable[[Path], Slide] = open_here
+
+
+def open_through(opener: Callable[[Path], Slide]) -> None:
+    """Have `open_slide` use this from now on: a native crash concerns the whole process."""
+    global _opener
+    _opener = opener
+
+
+def open_source(path: Path) -> tuple[SlideInfo, Source]:
     try:
         with ExitStack() as cleanup:
             series = None
@@ -34,12 +61,10 @@ def open_slide(path: Path | str) -> Slide:
                 path, series = dicom_slide(path)
             source = _open_series(path, series) if series else _open_file(path)
             cleanup.callback(source.close)
-            coarsest = source.levels[-1]
-            if coarsest.width * coarsest.height > MAX_COARSEST_PIXELS:
-                raise too_large(path, "in its smallest level", MAX_COARSEST_PIXELS)
-            slide = Slide(_describe(path, series.files if series else (path,), source), source)
+            _check_levels(path, source)
+            info = _describe(path, series.files if series else (path,), source)
             cleanup.pop_all()
-            return slide
+            return info, source
     except HistoGUIError:
         raise
     except FileNotFoundError as error:
@@ -49,7 +74,27 @@ def open_slide(path: Path | str) -> Slide:
     except PermissionError as error:
         raise UnreadableSlide(f"{path} may not be read; ask for permission to read it.") from error
     except Exception as error:  # decoders raise every kind of error for a broken file
+        if is_out_of_memory(error):
+            raise UnreadableSlide(
+                f"{path} is damaged or needs more memory than is free; close other programs, or "
+                "copy it again."
+            ) from error
         raise damaged(path) from error
+
+
+def _check_levels(path: Path, source: Source) -> None:
+    """A small file can claim so many pixels that to show or to list them would never end."""
+    full, coarsest = source.levels[0], source.levels[-1]
+    if coarsest.width * coarsest.height > MAX_COARSEST_PIXELS:
+        raise too_large(path, "in its smallest level", MAX_COARSEST_PIXELS)
+    if max(*full, *(astuple(source.bounds) if source.bounds else ())) > MAX_SIDE_PX:
+        raise UnreadableSlide(f"{path} is over {MAX_SIDE_PX:,} pixels long; save a part of it.")
+    if min(min(level.width, level.height) for level in source.levels) < 1:
+        raise damaged(path)
+    for level, following in pairwise(source.levels):
+        alone = max(level) > MAX_LEVEL_STEP * max(following)
+        if alone and level.width * level.height > MAX_COARSEST_PIXELS:
+            raise too_large(path, "in a level with no smaller one near it", MAX_COARSEST_PIXELS)
 
 
 # Each reader is imported when it is needed, so that no format pays for another's library.

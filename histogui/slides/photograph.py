@@ -1,16 +1,15 @@
 """Photographs from a microscope's camera, through Pillow."""
 
-import warnings
 from pathlib import Path
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
 from histogui.domain.arrays import Pixels
+from histogui.intake.picture import MAX_PIECE_PIXELS, PHOTOGRAPHS, TooManyPixels, open_picture
 from histogui.slides.errors import too_large
 from histogui.slides.scale import UM_PER_INCH, Scale, claimed
 from histogui.slides.source import (
-    MAX_PIECE_PIXELS,
     WHITE,
     Box,
     Source,
@@ -18,8 +17,6 @@ from histogui.slides.source import (
     flattened,
     white_level,
 )
-
-_FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "JPEG2000")
 
 
 def open_photograph(path: Path) -> Source:
@@ -41,16 +38,10 @@ def open_photograph(path: Path) -> Source:
 
 
 def _opened(path: Path) -> Image.Image:
-    refusal = too_large(path, "in one piece", MAX_PIECE_PIXELS)
     try:
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            image = Image.open(path, formats=_FORMATS)
-    except Image.DecompressionBombError as error:
-        raise refusal from error
-    if image.width * image.height > MAX_PIECE_PIXELS:
-        image.close()
-        raise refusal
-    return image
+        return open_picture(path, PHOTOGRAPHS)
+    except TooManyPixels as error:
+        raise too_large(path, "in one piece", MAX_PIECE_PIXELS) from error
 
 
 def _scale(image: Image.Image) -> Scale | None:

@@ -9,7 +9,7 @@ from PIL import Image, ImageCms
 
 from histogui.domain.arrays import Pixels
 from histogui.domain.region import Region
-from histogui.slides.errors import UnreadableArea
+from histogui.slides.errors import SlideVanished, UnreadableArea
 from histogui.slides.info import SlideInfo
 from histogui.slides.pyramid import Patch, best_level, build_pyramid
 from histogui.slides.resampling import Axis, resample
@@ -66,12 +66,18 @@ class Slide:
         return self.view(bounds, downsample, colour_managed)
 
     def _patch(self, region: Region, step_x: float, step_y: float) -> Patch:
-        return resample(
+        patch = resample(
             best_level(self._levels, min(step_x, step_y)),
             Axis(region.x, step_x, max(1, round(region.width / step_x))),
             Axis(region.y, step_y, max(1, round(region.height / step_y))),
             self._source.background,
         )
+        if not (patch.whole or self.info.path.exists()):
+            raise SlideVanished(
+                f"{self.info.path} has vanished; what was finished is kept, so reconnect its drive "
+                "and open it again."
+            )
+        return patch
 
     def _whole(self, region: Region, patch: Patch) -> Pixels:
         if not patch.whole:

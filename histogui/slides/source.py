@@ -12,8 +12,9 @@ from histogui.domain.arrays import Pixels
 from histogui.domain.region import Region
 from histogui.slides.scale import Scale
 
-MAX_PIECE_PIXELS = 120_000_000
-"""The most that is decoded at once: a photograph, or one strip or tile of a TIFF."""
+MAX_SIDE_PX = 1_000_000
+MAX_LEVEL_STEP = 32
+"""From a level with more than `MAX_COARSEST_PIXELS` to the next."""
 MAX_COARSEST_PIXELS = 2_500_000_000
 """The most in a file's smallest level, all of which has to be read to show the whole slide."""
 

@@ -13,10 +13,11 @@ from defusedxml import ElementTree
 from openslide import OpenSlide, OpenSlideError
 from tifffile import COMPRESSION, PHOTOMETRIC, RESUNIT, TiffFile, TiffPageSeries
 
+from histogui.intake.picture import MAX_PIECE_PIXELS
 from histogui.slides.errors import UnreadableSlide, damaged, too_large
 from histogui.slides.scale import UM_PER_INCH, Scale, claimed
 from histogui.slides.scanner import open_scanner_file
-from histogui.slides.source import MAX_PIECE_PIXELS, Box, Source
+from histogui.slides.source import Box, Source
 from histogui.slides.tiff_pixels import TiffPixels, channel_count, has_known_colours
 
 # What tifffile would print about a broken file reaches the user as one sentence instead.

@@ -1,5 +1,6 @@
 """The pixels of a TIFF of any layout, depth and colour model, as 8-bit RGB."""
 
+import io
 import math
 from contextlib import suppress
 from functools import lru_cache
@@ -8,6 +9,7 @@ import numpy as np
 from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TIFF, TiffFile, TiffPage, TiffPageSeries
 
 from histogui.domain.arrays import Pixels
+from histogui.intake.picture import PHOTOGRAPHS, open_picture
 from histogui.slides.source import (
     WHITE,
     Box,
@@ -105,6 +107,10 @@ class TiffPixels:
             data = file.read(page.databytecounts[index])
         if page.compression == COMPRESSION.JPEG and _JPEG_END not in data:
             raise ValueError("The decoder would fill in the rest of this tile without a word.")
+        if page.compression in TIFF.IMAGE_COMPRESSIONS:
+            # Their decoders take as much memory as the tile's own header asks for.
+            with suppress(OSError):  # a header that Pillow does not know
+                open_picture(io.BytesIO(data), PHOTOGRAPHS).close()
         return page.decode(data, index, jpegtables=page.jpegtables)[0]
 
     def _find_white(self, series: TiffPageSeries) -> float:
