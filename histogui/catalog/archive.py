@@ -2,43 +2,56 @@
 
 import shutil
 import zipfile
-import zlib
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
 
 from histogui.catalog import library
 from histogui.catalog.model import CARD_FILE, WEIGHTS_FILE, Model, read_model, seal
+from histogui.catalog.vetting import MAX_CARD_BYTES, MAX_WEIGHTS_BYTES, NO_PICKLES, pickle_among
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.task import BUILT_IN, Task
 from histogui.files import written_whole
+from histogui.intake.archive import Archive
 
 SUFFIX = ".histomodel"
-_MAX_BYTES = {CARD_FILE: 64 * 2**20, WEIGHTS_FILE: 4 * 2**30}
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, SafetensorError)
+_MAX_BYTES = {CARD_FILE: MAX_CARD_BYTES, WEIGHTS_FILE: MAX_WEIGHTS_BYTES}
 
 
 def export_model(model: Model, path: Path) -> None:
-    with written_whole(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+    model.check_weights()
+    with (
+        written_whole(path) as draft,
+        zipfile.ZipFile(draft, "w", strict_timestamps=False) as archive,
+    ):
         for name in _MAX_BYTES:
             archive.write(model.folder / name, name)
 
 
-def import_model(path: Path, own_lab: bool = False) -> Model:
+def import_model(
+    path: Path, own_lab: bool = False, try_out: Callable[[Model], object] | None = None
+) -> Model:
     """Add it to the library, unless it is there. It is not in use until it is approved.
 
     Unless it is from the reader's `own_lab`, it does not count as checked on their material.
-    Only the two known members are read, so no name in the archive can lead anywhere.
+    `try_out` is given the unpacked model, and may refuse it.
     """
     staged = library.folder() / ".import"
     shutil.rmtree(staged, ignore_errors=True)
     staged.mkdir(parents=True)
     try:
-        card = _unpack(path, staged).card
+        model = _unpack(path, staged)
+        card = model.card
         if seal(card, staged).version != card.version:
             raise HistoGUIError(f"{path} was changed after its training; export the model again.")
         _require_same_labels(path, card.task)
+        if try_out:
+            try_out(model)
         return library.add(Model(staged, card if own_lab else card.in_another_lab()))
+    except HistoGUIError as error:
+        raise HistoGUIError(str(error).replace(str(staged), str(path))) from error
     finally:
         shutil.rmtree(staged, ignore_errors=True)
 
@@ -55,21 +68,26 @@ def _require_same_labels(path: Path, task: Task) -> None:
 
 
 def _unpack(path: Path, folder: Path) -> Model:
+    with closing(Archive(path, sum(_MAX_BYTES.values()))) as archive:
+        if pickle := pickle_among(archive.sizes):
+            raise HistoGUIError(f"{path} holds the pickle {pickle}, {NO_PICKLES}.")
+        for name, limit in _MAX_BYTES.items():
+            if name not in archive.sizes:
+                raise _no_model(path)
+            if archive.sizes[name] > limit:
+                raise HistoGUIError(
+                    f"{path} holds a {name} of over {limit >> 20} MB; export a smaller model."
+                )
+            with (folder / name).open("wb") as target:
+                archive.copy(name, target)
+    model = read_model(folder)
+    model.check_weights()
     try:
-        with zipfile.ZipFile(path) as archive:
-            for name, limit in _MAX_BYTES.items():
-                if archive.getinfo(name).file_size > limit:
-                    raise HistoGUIError(
-                        f"{path} holds a {name} of over {limit >> 20} MB; export a smaller model."
-                    )
-                archive.extract(name, folder)
-        with safe_open(folder / WEIGHTS_FILE, "numpy"):
-            pass
-    except _DAMAGE as error:
-        raise HistoGUIError(
-            f"{path} is not a HistoGUI model, or is damaged; export it again."
-        ) from error
-    try:
-        return read_model(folder)
-    except HistoGUIError as error:
-        raise HistoGUIError(str(error).replace(str(folder), str(path))) from error
+        with safe_open(model.weights, "numpy"):
+            return model
+    except SafetensorError as error:
+        raise _no_model(path) from error
+
+
+def _no_model(path: Path) -> HistoGUIError:
+    return HistoGUIError(f"{path} is not a HistoGUI model, or is damaged; export it again.")

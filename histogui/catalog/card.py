@@ -1,11 +1,10 @@
 """`card.json`: all that is known of a model but its weights."""
 
 import hashlib
-from datetime import datetime
 from typing import Literal, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, JsonValue, PositiveInt
+from pydantic import AwareDatetime, BaseModel, ConfigDict, JsonValue, PositiveInt
 
 from histogui.domain import stains
 from histogui.domain.arrays import Floats
@@ -78,7 +77,9 @@ class ModelCard(_Part):
     name: str
     version: str
     """Changes whenever any output could. Every result names it."""
-    created: datetime
+    weights_sha256: str | None = None
+    """Set with the version. Weights with one wrong byte would load, and give wrong answers."""
+    created: AwareDatetime
     task: Task
     architecture: Architecture
     preprocessing: Preprocessing | None = None

@@ -6,6 +6,11 @@ from typing import Literal
 Unit = Literal["nucleus", "tile"]
 Kind = Literal["single-label", "multi-label", "outlines"]
 
+MAX_LABELS = 1000
+SIDES_PX = range(8, 8192 + 1)
+_MPP = (0.02, 50.0)
+_MAX_NAME = 200
+
 
 @dataclass(frozen=True)
 class Label:
@@ -40,6 +45,21 @@ class Task:
     @property
     def multi_label(self) -> bool:
         return self.kind == "multi-label"
+
+    @property
+    def objection(self) -> str | None:
+        """What rules out a task from a file, in words that follow "a task with"."""
+        if self.kind != "outlines" and not 0 < len(self.labels) <= MAX_LABELS:
+            return f"no labels or over {MAX_LABELS:,}"
+        if len(set(self.keys)) < len(self.keys):
+            return "two labels of one name"
+        if self.size_px not in SIDES_PX:
+            return f"pictures outside {SIDES_PX[0]} to {SIDES_PX[-1]:,} pixels a side"
+        if self.mpp is not None and not _MPP[0] <= self.mpp <= _MPP[1]:
+            return "a scale outside {:g} to {:g} µm/px".format(*_MPP)
+        if len(self.name) > _MAX_NAME:
+            return f"a name of over {_MAX_NAME} letters"
+        return None
 
 
 NOT_TARGET = Label("not_target", "Not a target cell", weight=0)

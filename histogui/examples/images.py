@@ -10,15 +10,25 @@ from PIL import Image, ImageOps
 
 from histogui.domain.arrays import Ints, Pixels
 from histogui.domain.errors import HistoGUIError
+from histogui.intake.picture import MAX_PIECE_PIXELS, PHOTOGRAPHS, TooManyPixels, open_picture
+
+MAX_INSTANCES = 1_000_000
+_FORMATS = (*PHOTOGRAPHS, "TIFF", "GIF", "PPM")
 
 
 @contextmanager
 def _opened(source: Path | IO[bytes]) -> Iterator[Image.Image]:
+    name = source if isinstance(source, Path) else source.name
     try:
-        with Image.open(source) as image:
+        with open_picture(source, _FORMATS) as image:
             yield image
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        name = source if isinstance(source, Path) else source.name
+    except TooManyPixels as error:
+        raise HistoGUIError(
+            f"{name} has over {MAX_PIECE_PIXELS // 10**6} megapixels; cut it into smaller pictures."
+        ) from error
+    except MemoryError:
+        raise
+    except Exception as error:  # decoders raise every kind of error for a broken file
         raise HistoGUIError(
             f"{name} cannot be read as a picture; replace it, or take its row out of the table."
         ) from error
@@ -45,4 +55,6 @@ def read_instances(path: Path, picture: Path) -> Ints:
             f"{path} is not a one-channel mask of the size of {picture.name}; "
             "save it as a 16-bit PNG with one number per nucleus."
         )
+    if instances.min() < 0 or instances.max() > MAX_INSTANCES:
+        raise HistoGUIError(f"{path} has numbers outside 0 to {MAX_INSTANCES:,}; count from 1 up.")
     return instances

@@ -1,7 +1,6 @@
 """A lab's own download of MHIST: seven readers' votes on HP against SSA."""
 
 import io
-import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -12,10 +11,12 @@ from histogui.domain.errors import HistoGUIError
 from histogui.domain.task import SERRATED, Task
 from histogui.examples.example import Example, Examples, Reading, Split
 from histogui.examples.images import read_picture
-from histogui.examples.sheet import MAX_BYTES, Row, fold, read_sheet
+from histogui.examples.sheet import Row, fold, read_sheet
+from histogui.intake.archive import Archive
 
 READERS = 7
-_TABLE = "annotations.csv"
+MAX_BYTES = 2 * 2**30
+_TABLE, _IMAGES = "annotations.csv", "images.zip"
 _NAME = "Image Name"
 _VOTES = "Number of Annotators who Selected SSA (Out of 7)"
 _PARTITIONS: dict[str, Split] = {"train": "train", "test": "test"}
@@ -37,11 +38,8 @@ def read_download(path: Path, task: Task = SERRATED) -> Examples:
     if task.keys != SERRATED.keys:
         raise HistoGUIError(f"{path} is MHIST, which has no labels for {task.name}; use serrated.")
     folder = path if path.is_dir() else path.parent
-    whole = path.suffix.lower() == ".zip" and path.name != "images.zip"
-    try:
-        found = dict(_members(zipfile.ZipFile(path)) if whole else _files(folder))
-    except zipfile.BadZipFile as error:
-        raise HistoGUIError(f"{path} holds a damaged zip archive; download it again.") from error
+    whole = path.suffix.lower() == ".zip" and path.name != _IMAGES
+    found = dict(_members(path) if whole else _files(folder))
     if _TABLE not in found:
         raise HistoGUIError(f"{path} has no {_TABLE}; put MHIST's table beside its images.")
     if whole:
@@ -55,22 +53,19 @@ def read_download(path: Path, task: Task = SERRATED) -> Examples:
 
 
 def _files(folder: Path) -> Iterator[tuple[str, Callable[[], bytes]]]:
-    if (folder / "images.zip").is_file():
-        yield from _members(zipfile.ZipFile(io.BytesIO((folder / "images.zip").read_bytes())))
+    if (folder / _IMAGES).is_file():
+        yield from _members(folder / _IMAGES)
     for file in (*folder.glob(_TABLE), *folder.glob("images/**/*.png")):
         yield file.name, file.read_bytes
 
 
-def _members(
-    archive: zipfile.ZipFile, nested: bool = False
-) -> Iterator[tuple[str, Callable[[], bytes]]]:
-    """By bare name: nothing is unpacked, so a member's path cannot lead anywhere."""
-    for member in archive.infolist():
-        name = PurePosixPath(member.filename).name
-        if member.file_size > (8 * MAX_BYTES if name == "images.zip" else MAX_BYTES):
-            raise zipfile.BadZipFile(name)
-        if name == "images.zip" and not nested:
-            yield from _members(zipfile.ZipFile(io.BytesIO(archive.read(member))), nested=True)
+def _members(path: Path, nested: bytes | None = None) -> Iterator[tuple[str, Callable[[], bytes]]]:
+    """By bare name. The images may be in an archive within the archive."""
+    archive = Archive(path, MAX_BYTES, None if nested is None else io.BytesIO(nested))
+    members = {PurePosixPath(member).name: member for member in archive.sizes}
+    for name, member in members.items():
+        if name == _IMAGES and nested is None:
+            yield from _members(path, archive.read(member))
         else:
             yield name, partial(archive.read, member)
 

@@ -3,19 +3,20 @@
 import csv
 import io
 import unicodedata
-import zipfile
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from histogui.domain.errors import HistoGUIError
+from histogui.intake.text import read_text
 
 MAX_BYTES = 256 * 2**20
+MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 2_000_000, 16_384, 50_000_000
 _LINES_ABOVE_HEADER = 20
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SEPARATORS = ",;\t|"
+_SPLIT_IT = "split it into several tables"
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,11 @@ def read_sheet(path: Path, key_columns: Collection[str]) -> Sheet:
     wanted = {fold(column) for column in key_columns}
     try:
         for candidate in _readings(path):
-            lines = enumerate(([cell.strip() for cell in line] for line in candidate), start=1)
+            lines = _numbered(path, candidate)
             for _, header in islice(lines, _LINES_ABOVE_HEADER):
                 if wanted & set(map(fold, header)):
                     return _sheet(path, header, lines)
-    except (csv.Error, zipfile.BadZipFile, KeyError, SyntaxError) as error:
+    except csv.Error as error:
         raise HistoGUIError(
             f"{path} cannot be read as a table ({error}); save it again as CSV or .xlsx."
         ) from error
@@ -69,31 +70,38 @@ def read_sheet(path: Path, key_columns: Collection[str]) -> Sheet:
 def _readings(path: Path) -> Iterator[Iterable[list[str]]]:
     """Each way in which the file may hold a table: its worksheets, or its separators."""
     if path.suffix.lower() in (".xlsx", ".xlsm"):
-        from openpyxl import load_workbook
+        from histogui.examples.workbook import worksheets
 
-        with zipfile.ZipFile(path) as archive:
-            _refuse_oversize(path, sum(member.file_size for member in archive.infolist()))
-        book = load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
-        for page in book.worksheets:
-            yield (["" if cell is None else str(cell) for cell in row] for row in page.values)
-    else:
-        _refuse_oversize(path, path.stat().st_size)
-        text = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=1).best()
-        for separator in ",;\t|":
-            lines = io.StringIO(str(text or ""), newline="")
-            yield csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
+        yield from worksheets(path, MAX_BYTES)
+        return
+    text = read_text(path, MAX_BYTES, _SPLIT_IT)
+    # Counted here too, since one line may be all of the file.
+    if max(map(text.count, "\r\n")) > MAX_ROWS or max(map(text.count, _SEPARATORS)) > MAX_CELLS:
+        raise _too_large(path)
+    for separator in _SEPARATORS:
+        lines = io.StringIO(text, newline="")
+        yield csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
 
 
-def _refuse_oversize(path: Path, size: int) -> None:
-    if size > MAX_BYTES:
-        raise HistoGUIError(
-            f"{path} holds over {MAX_BYTES >> 20} MB; split it into several tables."
-        )
+def _numbered(path: Path, lines: Iterable[list[str]]) -> Iterator[tuple[int, list[str]]]:
+    cells = 0
+    for number, line in enumerate(lines, start=1):
+        cells += len(line)
+        if number > MAX_ROWS or cells > MAX_CELLS or len(line) > MAX_COLUMNS:
+            raise _too_large(path)
+        yield number, [cell.strip() for cell in line]
+
+
+def _too_large(path: Path) -> HistoGUIError:
+    return HistoGUIError(
+        f"{path} has over {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells; "
+        f"{_SPLIT_IT}."
+    )
 
 
 def _sheet(path: Path, header: list[str], lines: Iterator[tuple[int, list[str]]]) -> Sheet:
     names = [fold(name) for name in header]
-    if twice := next((name for name in names if name and names.count(name) > 1), None):
+    if twice := next((name for name, count in Counter(names).items() if name and count > 1), None):
         raise HistoGUIError(f"{path} has two columns called {twice}; rename or remove one.")
     rows = []
     for number, line in lines:

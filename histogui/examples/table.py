@@ -9,7 +9,16 @@ from pathlib import Path
 from statistics import median
 
 from histogui.domain.errors import HistoGUIError
-from histogui.domain.task import BUILT_IN, NOT_TARGET, NUCLEI, SERRATED, Kind, Label, Task
+from histogui.domain.task import (
+    BUILT_IN,
+    MAX_LABELS,
+    NOT_TARGET,
+    NUCLEI,
+    SERRATED,
+    Kind,
+    Label,
+    Task,
+)
 from histogui.examples import mhist
 from histogui.examples.example import Example, Examples, Reading, Split
 from histogui.examples.images import read_instances, read_picture
@@ -83,7 +92,10 @@ def _task_of(sheet: Sheet) -> Task:
     if mpp:
         side_px = round(side_px * (_mpp(first) or mpp) / mpp)
     name = sheet.path.resolve().parent.name
-    return Task(name, name, "tile", kind, tuple(Label(key, key) for key in keys), mpp, side_px)
+    task = Task(name, name, "tile", kind, tuple(Label(key, key) for key in keys), mpp, side_px)
+    if task.objection:
+        raise HistoGUIError(f"{sheet.path} defines a task with {task.objection}; change that.")
+    return task
 
 
 def _classes(sheet: Sheet) -> list[str]:
@@ -111,6 +123,8 @@ def _label_columns(sheet: Sheet) -> list[str]:
         cells = [cell for row in sheet.rows if (cell := fold(row[column])) not in _UNANSWERED]
         return 2 * sum(cell in _YES or cell in _NO for cell in cells) > len(cells)
 
+    if len(sheet.columns) > 2 * MAX_LABELS:
+        raise HistoGUIError(f"{sheet.path} has over {2 * MAX_LABELS:,} named columns; remove some.")
     return [name for name in sheet.columns if fold(name) not in _RESERVED and holds_labels(name)]
 
 

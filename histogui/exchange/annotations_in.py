@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from histogui.domain.drawing import Annotation, bounds
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.region import Region
 from histogui.exchange.annotation_xml import parse_xml
 from histogui.exchange.qupath_in import parse_geojson
+from histogui.intake.text import read_text
 from histogui.project.store import Project, derived_id
 
 MAX_BYTES = 128 * 2**20
@@ -35,11 +34,7 @@ def read_annotations(path: Path, origin: tuple[float, float] = (0, 0)) -> list[A
 
     `origin` is the corner of the slide's bounds, from which only QuPath counts.
     """
-    if path.stat().st_size > MAX_BYTES:
-        raise HistoGUIError(f"{path} is over {MAX_BYTES >> 20} MB; export fewer objects at a time.")
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    text = str(from_bytes(path.read_bytes(), cp_isolation=encodings, threshold=1).best() or "")
-    text = text.lstrip("\ufeff \t\r\n")
+    text = read_text(path, MAX_BYTES, "export fewer objects at a time").lstrip("\ufeff \t\r\n")
     if not text:
         raise HistoGUIError(f"{path} is empty or is not text; export it again.")
     try:

@@ -1,10 +1,15 @@
 """CSV in which no text can act as a spreadsheet's formula."""
 
 import csv
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from histogui.files import written_whole
+
+_SIGNS = ("=", "+", "-", "@")
+# Where decimals have commas, a spreadsheet cuts at semicolons, and may then ignore the quotes.
+_LATER_SIGN = re.compile(r'(?<=[;\t\r\n])(?=[ "]*[=+@-])')
 
 
 def write_csv(
@@ -26,6 +31,6 @@ def write_csv(
 
 
 def _inert(cell: object) -> object:
-    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{cell}"
+    if isinstance(cell, str):
+        return "'" * cell.lstrip().startswith(_SIGNS) + _LATER_SIGN.sub("'", cell)
     return int(cell) if isinstance(cell, bool) else cell

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import timm
+import torch
 from torch import nn
 
 from histogui.domain.errors import HistoGUIError
@@ -18,14 +19,16 @@ PRESETS = {
     "vit": "vit_base_patch16_224.augreg2_in21k_ft_in1k",
     "deit": "deit_base_patch16_224.fb_in1k",
 }
+MAX_PARAMETERS = 700_000_000
 
 
 def architecture_of(source: str) -> str:
     """The bare architecture of a preset, a timm name, or a folder of timm's files."""
     if Path(source).is_dir():
         try:
+            (Path(source) / "model.safetensors").stat()  # else timm would turn to a pickle
             return str(json.loads((Path(source) / "config.json").read_bytes())["architecture"])
-        except (OSError, ValueError, KeyError) as error:
+        except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
             raise HistoGUIError(
                 f"{source} is not a timm model; it needs config.json and model.safetensors."
             ) from error
@@ -40,6 +43,11 @@ def create_backbone(
         raise HistoGUIError(
             f"{architecture} is not an architecture that timm knows; give one of its names "
             f"or of {', '.join(PRESETS)}."
+        )
+    if architecture not in map(architecture_of, PRESETS) and _size(architecture) > MAX_PARAMETERS:
+        raise HistoGUIError(
+            f"{architecture} has over {MAX_PARAMETERS // 10**6} million parameters; "
+            "choose a smaller architecture."
         )
     name = architecture
     if weights_from is not None:
@@ -68,3 +76,9 @@ def create_backbone(
     if not hasattr(backbone, "forward_intermediates"):
         raise HistoGUIError(f"{architecture} gives no feature maps for Grad-CAM; choose another.")
     return backbone
+
+
+def _size(architecture: str) -> int:
+    """In parameters, found without taking memory for them."""
+    with torch.device("meta"):
+        return sum(weights.numel() for weights in timm.create_model(architecture).parameters())

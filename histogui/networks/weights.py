@@ -4,7 +4,7 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import nn
 
 from histogui.catalog.model import Model
@@ -20,10 +20,11 @@ def stored_state(network: nn.Module) -> dict[str, torch.Tensor]:
 
 
 def save_weights(network: nn.Module, path: Path) -> None:
-    save_file(stored_state(network), path)
+    path.write_bytes(save(stored_state(network)))  # so that a full disk is an OSError
 
 
 def load_weights(network: nn.Module, model: Model) -> None:
+    model.check_weights()
     try:
         network.load_state_dict(load_file(model.weights))
     except (OSError, SafetensorError, RuntimeError) as error:

@@ -14,6 +14,7 @@ from histogui.domain.drawing import bounds
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.region import Region
 from histogui.domain.task import Task
+from histogui.intake.picture import open_picture
 from histogui.project.store import Project
 
 MAX_SIDE_PX = 4096
@@ -81,9 +82,9 @@ def picture_key(png: bytes) -> str:
 def load_picture(project: Project, key: str) -> Pixels:
     """The pixels of an item's or a corrected region's `picture`."""
     try:
-        with Image.open(io.BytesIO(project.database.picture(key)), formats=["PNG"]) as image:
+        with open_picture(io.BytesIO(project.database.picture(key)), ["PNG"]) as image:
             return np.array(image.convert("RGB"))
-    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+    except (OSError, SyntaxError, ValueError) as error:
         raise HistoGUIError(
             f"A picture in {project.folder} is damaged; restore a backup of the project."
         ) from error

@@ -1,5 +1,7 @@
 """Models with a real card and version, whose weights are one number."""
 
+import shutil
+
 import numpy as np
 from safetensors.numpy import save_file
 
@@ -13,6 +15,13 @@ def staged(folder, weight, task=THYROID, **fields):
     folder.mkdir(parents=True)
     save_file({"weight": np.array([weight], np.float32)}, folder / WEIGHTS_FILE)
     return Model(folder, seal(planted.model(task, **fields).card, folder))
+
+
+def loadable(folder):
+    """The bundled thyroid model under another version."""
+    bundled = library.find_model("thyroid")
+    shutil.copytree(bundled.folder, folder)
+    return Model(folder, seal(bundled.card.model_copy(update={"min_confidence": 0.1}), folder))
 
 
 def shelved(weight, task=THYROID, **fields):

@@ -1,6 +1,8 @@
 import json
+import shutil
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -70,8 +72,9 @@ def test_only_the_card_and_the_weights_are_taken(model):
 )
 def test_a_spoilt_model_is_refused_by_its_files_name(model, spoil, cause):
     spoil(model)
-    with pytest.raises(HistoGUIError, match=rf"model\.histomodel.*{cause}"):
-        import_model(exported(model))
+    path = Path(shutil.make_archive(model.folder, "zip", model.folder))
+    with pytest.raises(HistoGUIError, match=rf"model\.zip.*{cause}"):
+        import_model(path)
     assert list(library.folder().iterdir()) == []
 
 

@@ -13,7 +13,7 @@ from histogui.gui.models.page import ModelsPage
 from histogui.gui.training.page import TrainingPage
 from histogui.gui.training.runs import Runs
 from histogui.training.recipe import PRESETS, Recipe
-from tests.catalog.shelved import shelved
+from tests.catalog.shelved import loadable
 from tests.examples.tables import mhist_download, nucleus_table
 from tests.gui.driving import words
 from tests.gui.pressing import offered, press, question
@@ -144,7 +144,7 @@ def test_an_approver_is_told_of_the_calls_that_would_be_lost():
 def test_a_model_is_exported_imported_and_approved_only_by_name(
     bench, jobs, qtbot, tmp_path, monkeypatch
 ):
-    model, path = shelved(1), tmp_path / "carried.histomodel"
+    model, path = library.add(loadable(library.folder() / ".new")), tmp_path / "carried.histomodel"
     for dialog in ("choose_new_file", "choose_file"):
         monkeypatch.setattr(f"histogui.gui.models.handling.{dialog}", lambda *_: path)
     bench.window.page.set("Models")

@@ -71,7 +71,7 @@ def ask_import(bench: Workbench) -> None:
 
     def answer() -> None:
         arguments = {"path": path, "own_lab": own_lab.isChecked()}
-        job = Job("Importing the model", "histogui.catalog.archive:import_model", arguments)
+        job = Job("Importing the model", "histogui.networks.importing:import_model", arguments)
         bench.part(Activities).run(job, imported, lane="export")
 
     if path := choose_file(bench.window, "Import a model", f"HistoGUI models (*{SUFFIX})"):
