@@ -15,6 +15,7 @@ from histogui.results.area import Examined, Status
 from histogui.results.grid import Grid
 from histogui.results.request import Request
 from histogui.results.store import DamagedResults, open_store
+from histogui.results.trimming import mark_used, trim_if_due
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -36,6 +37,7 @@ def fill(
             f"The region lies outside {request.slide}; choose one within its "
             f"{grid.bounds.right:.0f} by {grid.bounds.bottom:.0f} pixels."
         )
+    mark_used([request.fingerprint])
     done = _finished_areas(request.path)
     todo = _in_order([number for number in asked if number not in done], grid, request)
     stage, count = f"Analysing {request.slide.name}", 0
@@ -47,6 +49,7 @@ def fill(
             count += len(batch)
             report(Progress(stage, count, len(todo)))
         statuses = store.statuses()
+    trim_if_due()
     if all(statuses[number] == Status.UNREADABLE for number in asked):
         raise HistoGUIError(
             f"None of the area asked for in {request.slide} could be read; copy the slide again "
@@ -72,7 +75,6 @@ def _finished_areas(path: Path) -> set[int]:
     with suppress(DamagedResults), open_store(path, create=True) as store:
         statuses = store.statuses() if store.grid() else {}
         return {number for number, status in statuses.items() if status.final}
-    path.unlink(missing_ok=True)
     return set()
 
 

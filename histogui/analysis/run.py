@@ -13,7 +13,6 @@ from histogui.analysis.filling import Batches, fill, overlapped
 from histogui.analysis.nuclei import NucleusExaminer
 from histogui.analysis.scan import model_mpp, open_scan
 from histogui.analysis.tiles import TileExaminer
-from histogui.domain.errors import HistoGUIError
 from histogui.domain.progress import Report, silent
 from histogui.results.area import Area, Examined, Status
 from histogui.results.request import Request
@@ -49,12 +48,7 @@ def open_examiner(request: Request) -> Iterator[Examiner]:
 def examine(examiner: Examiner, number: int) -> Examined:
     try:
         return examiner.examine(number)
-    except UnreadableArea as error:
-        path = examiner.scan.slide.info.path
-        if not path.exists():
-            raise HistoGUIError(
-                f"{path} vanished during analysis; reconnect its drive and analyse it again."
-            ) from error
+    except UnreadableArea:
         return Area.empty(number, Status.UNREADABLE), []
 
 
