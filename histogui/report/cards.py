@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 from reportlab.platypus import Flowable, Spacer
 
-from histogui.analysis.explain import explain
 from histogui.domain.drawing import bounds
 from histogui.domain.region import Region
 from histogui.report.figures import Figure, Ring, bar, blended, view
@@ -52,6 +51,8 @@ def _among_neighbours(slide: Slide, key: KeyItem, side: float) -> Figure:
 
 
 def _heated(slide: Slide, key: KeyItem, side: float) -> Cell:
+    from histogui.analysis.explain import explain  # only now is torch worth its seconds
+
     try:
         explained = explain(key.results.request, key.outline, [key.label.key])
     except UnreadableArea:

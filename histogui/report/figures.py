@@ -65,6 +65,8 @@ class Figure(Flowable):
         super().__init__()
         self._zoom = _zoom(region, room)
         self.width, self.height = region.width * self._zoom, region.height * self._zoom
+        self.spaceAfter = 2
+        self._heads: list[tuple[float, float]] = []
         self._region, self._marks, self._mpp = region, marks, mpp
         self._jpeg = io.BytesIO()
         Image.fromarray(pixels).save(self._jpeg, "JPEG", quality=92, subsampling=0)
@@ -113,9 +115,8 @@ class Figure(Flowable):
 
     def _pin(self, pin: Pin) -> None:
         canvas, (x, y) = self.canv, self._on_page(pin.place).tolist()
-        reach = 1.7 * _PIN
-        left = x + (reach if x + reach + _PIN < self.width else -reach)
-        up = y + (reach if y + reach + _PIN < self.height else -reach)
+        left, up = self._room_for_head(x, y)
+        self._heads.append((left, up))
         for colour, width in ((white, 1.6), (pin.colour, 0.8)):
             canvas.setStrokeColor(colour)
             canvas.setLineWidth(width)
@@ -126,6 +127,22 @@ class Figure(Flowable):
         canvas.setFillColor(white)
         canvas.setFont(BOLD, 6.5)
         canvas.drawCentredString(left, up - 2.3, pin.mark)
+
+    def _room_for_head(self, x: float, y: float) -> tuple[float, float]:
+        """The nearest place that is on the picture and covers no other pin's head."""
+        around = [
+            (x + reach * _PIN * math.cos(turn), y + reach * _PIN * math.sin(turn))
+            for reach in (2.4, 4.4, 6.4)
+            for turn in np.arange(1, 9) * math.pi / 4
+        ]
+        free = (
+            (left, up)
+            for left, up in around
+            if _PIN < left < self.width - _PIN
+            and _PIN < up < self.height - _PIN
+            and all(math.dist((left, up), other) > 2.2 * _PIN for other in self._heads)
+        )
+        return next(free, (x, y))
 
     def _hatch(self, hatching: Hatching) -> None:
         # Grown a little, so that neighbours join and the smallest gap can be seen.
@@ -175,7 +192,8 @@ def blended(pixels: Pixels, colours: Pixels, opacities: Floats) -> Pixels:
 def bar(share: float, width: float, colour: Color, threshold: float | None = None) -> Drawing:
     made = Drawing(width, 9)
     for length, fill in ((width, HexColor("#E9EDF2")), (width * share, colour)):
-        made.add(Rect(0, 2.2, length, 3.6, fillColor=fill, strokeColor=None))
+        if length:
+            made.add(Rect(0, 2.2, length, 3.6, fillColor=fill, strokeColor=None))
     if threshold is not None:
         made.add(
             Line(width * threshold, 0.6, width * threshold, 7.4, strokeColor=INK, strokeWidth=0.6)

@@ -13,7 +13,7 @@ from histogui.report import counts, layout
 from histogui.report.cards import card_of
 from histogui.report.figures import Figure, Pin, bar, blended, downsample_for, swatch, view
 from histogui.report.key_items import KeyItem
-from histogui.report.layout import GAP, MODEL, Cell, Story, beside, table
+from histogui.report.layout import MODEL, Cell, Story, beside, table
 from histogui.report.lettering import text
 from histogui.report.overviews import BESIDE_PICTURE, PICTURE, hatchings
 from histogui.report.survey import Finding, Survey
@@ -157,4 +157,4 @@ def _map(finding: Finding, keys: Sequence[KeyItem]) -> Story:
     notes += [beside(legend, (11, BESIDE_PICTURE - 11))] if legend else []
     notes.append(text("F marks a fragment, and a number a key region.", "note"))
     figure = Figure(pixels, whole, PICTURE, marks, results.grid.mpp_x)
-    return [Spacer(0, 4 * mm), beside([[figure, "", notes]], (PICTURE[0], GAP, BESIDE_PICTURE))]
+    return [Spacer(0, 4 * mm), layout.annotated(figure, notes)]

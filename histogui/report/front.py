@@ -49,7 +49,7 @@ def not_examined(survey: Survey) -> Story:
         return [*story, text("This case has no slides.")]
     if not rows:
         return [*story, text(f"Nothing: the model examined each {survey.noun} in full.")]
-    lead = text("These parts are not negative. They are in none of the model’s counts.", "lead")
+    lead = text("These parts are not negative. The model makes no call there.", "lead")
     return [*story, lead, table([survey.noun.capitalize(), "Not examined"], rows, (1, 2))]
 
 

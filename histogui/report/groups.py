@@ -14,8 +14,8 @@ from histogui.results import adequacy, wording
 from histogui.slides import open_slide
 
 _RULE = (
-    f"A thyroid smear is adequate with {GROUPS_NEEDED} groups of {NUCLEI_NEEDED} well-seen "
-    "follicular cells. The program only proposes groups; a reader confirms or rejects each."
+    f"A smear is adequate with {GROUPS_NEEDED} groups of {NUCLEI_NEEDED} well-seen "
+    "follicular cells. The program proposes groups, and a reader judges each."
 )
 
 

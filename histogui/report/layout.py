@@ -90,6 +90,10 @@ def beside(rows: Sequence[Sequence[Cell]], widths: Sequence[float], valign: str 
     return made
 
 
+def annotated(picture: Flowable, notes: Story) -> Table:
+    return beside([[picture, notes]], (picture.width + GAP, WIDTH - picture.width - GAP))
+
+
 def column_width(columns: int) -> float:
     return (WIDTH - (columns - 1) * GAP) / columns
 

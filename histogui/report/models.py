@@ -1,7 +1,7 @@
 """Each model that had a part in the output: its version, held-out figures and limits."""
 
 from histogui.catalog.card import Figures, ModelCard
-from histogui.report.layout import PLAIN, Story, part, table
+from histogui.report.layout import PLAIN, WIDTH, Cell, Story, beside, part, table
 from histogui.report.lettering import text
 from histogui.report.survey import Survey
 from histogui.results import held_out, wording
@@ -19,14 +19,15 @@ def models_part(survey: Survey) -> Story:
         m for r in requests for m in (r.screener, r.outliner) if m
     ]
     cards = {model.card.version: model.card for model in used}.values()
-    story = part("The models, and how far to trust them", PLAIN, room=230) if cards else []
+    story = part("The models, and how far to trust them", PLAIN, room=380) if cards else []
     for card in cards:
         story.append(text(f"{card.task.title} · {card.version}", "heading"))
         made = f"Made {card.created:%Y-%m-%d}" + (f", for {card.stain}." if card.stain else ".")
         calibration = wording.calibration(card) if card.outputs else ""
         story.append(text(f"{made} {calibration} {_basis(card)}", "lead"))
         story += _scores(card, card.figures) if card.figures else []
-        story += [text(f"Limit: {limit}", "cell") for limit in card.limits]
+        limits: list[list[Cell]] = [[text("•", "cell"), text(x, "cell")] for x in card.limits]
+        story += [text("Limits", "strong"), beside(limits, (8, WIDTH - 8))] if limits else []
         story += [text(f"Credits: {' '.join(card.credits)}", "note")] if card.credits else []
     return story
 

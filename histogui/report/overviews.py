@@ -21,12 +21,15 @@ from histogui.report.survey import Survey, SurveyedSlide
 from histogui.results import wording
 from histogui.results.area import Status
 from histogui.results.summary import NOT_EXAMINED
+from histogui.sample import is_sample
 from histogui.slides import SlideInfo, open_slide
 from histogui.slides.labels import label_images
 
-PICTURE = 112 * mm, 84 * mm
+PICTURE = 112 * mm, 78 * mm
 BESIDE_PICTURE = WIDTH - PICTURE[0] - GAP
 
+_THUMBNAIL = 60 * mm, 36 * mm
+_SYNTHETIC = "Synthetic: drawn by HistoGUI, and no patient’s."
 _ACROSS = 3
 _GAP_COLOURS: dict[str, str] = {
     Status.UNREADABLE: "#C81E1E",
@@ -58,17 +61,22 @@ def overviews(
         report(Progress("Drawing the overviews", done, len(survey.slides)))
         facts = _facts(slide, room[0] if small else BESIDE_PICTURE, brief=small)
         facts += _labels(slide.info) if with_labels and slide.info else []
-        cells.append((_picture(slide, pins[slide.entry.fingerprint], room), facts))
+        own_room = _THUMBNAIL if slide.problem and not small else room
+        cells.append((_picture(slide, pins[slide.entry.fingerprint], own_room), facts))
 
-    story = layout.part(f"{survey.noun.capitalize()}s", PLAIN, room=room[1] + 20 * mm)
+    story = layout.part(
+        f"{survey.noun.capitalize()}s",
+        PLAIN,
+        room=max((p.height for p in cells[0][0]), default=0) + 20 * mm,
+    )
     meanings = ["Letters mark the confirmed groups."] * bool(groups)
     meanings += ["Numbers mark the model’s key findings, which follow."] * bool(keys)
     story += [text(" ".join(meanings), "lead")] if meanings else []
     if small:
         return story + layout.grid([picture + facts for picture, facts in cells], _ACROSS)
     for picture, facts in cells:
-        row = beside([[picture, "", facts]], (PICTURE[0], GAP, BESIDE_PICTURE)) if picture else None
-        story += [*([row] if row else facts), Spacer(0, 3 * mm)]
+        story += [layout.annotated(picture[0], facts)] if picture else facts
+        story.append(Spacer(0, 3 * mm))
     return story[:-1]
 
 
@@ -97,6 +105,7 @@ def _facts(slide: SurveyedSlide, width: float, brief: bool) -> Story:
     role = "small" if brief else "cell"
     facts: Story = [text(slide.entry.name, "strong")]
     facts += [text(_scale(slide, slide.info), role)] if slide.info else []
+    facts += [text(_SYNTHETIC, "called")] if slide.info and is_sample(slide.info.path) else []
     facts += [text(slide.problem, "called")] if slide.problem else []
     for finding in slide.findings:
         summary, card = finding.summary, finding.results.card
@@ -121,10 +130,10 @@ def _facts(slide: SurveyedSlide, width: float, brief: bool) -> Story:
 def _scale(slide: SurveyedSlide, info: SlideInfo) -> str:
     if given := slide.entry.scale:
         overruled = f" The file says {info.mpp:.4g}." if info.mpp and info.mpp != given.mpp else ""
-        return f"Scale: {given.mpp:.4g} µm/px, {shortened(given.source, 80)}.{overruled}"
+        return f"{given.mpp:.4g} µm/px, {shortened(given.source, 80)}.{overruled}"
     if scale := info.scale:
         sides = " × ".join(dict.fromkeys(f"{mpp:.4g}" for mpp in (scale.mpp_x, scale.mpp_y)))
-        return f"Scale: {sides} µm/px, from the file ({scale.origin})."
+        return f"{sides} µm/px, from the file ({scale.origin})."
     return f"No scale: the file {info.scale_problem}."
 
 

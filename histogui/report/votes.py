@@ -25,6 +25,8 @@ from histogui.results.held_out import examples
 
 MOST_LISTED = 12
 
+_ORDER = "Key findings come first, then those in which the readers found most."
+_FEATURES = " The features named are present; “open” ones were not answered."
 _MOST_READERS = 12
 _SIDE = 21 * mm
 _HALO = 1.22
@@ -62,14 +64,13 @@ def votes_part(
     names = {slide.entry.fingerprint: slide.entry.name for slide in survey.slides}
     story: Story = []
     for task, ballots in readings.ballots.items():
-        story += layout.part(f"Readers’ votes · {task.title}", READERS, 60 * mm)
+        story += layout.part(f"Readers’ votes · {task.title}", READERS, 90 * mm)
         story += _tally(task, ballots, readings)
-        lead = "Those that are key findings come first, then those in which the readers found most."
         if len(ballots) > MOST_LISTED:
             story.append(text(f"{MOST_LISTED} of the {len(ballots):,} voted on", "heading"))
-            story.append(text(lead, "lead"))
         else:
             story.append(text("What was voted on", "heading"))
+        story.append(text(_ORDER + _FEATURES * task.multi_label, "lead"))
         cells: list[Story] = [
             [_entry(project, task, ballot, _caption(ballot.item, names, number), readings)]
             for ballot, number in listed[task]
@@ -95,7 +96,8 @@ def _tally(task: Task, ballots: Sequence[Ballot], readings: Readings) -> Story:
             for ballot in targets
         )
         if answered or differ:
-            rows.append([label.title, f"{agreed:,} of {answered:,}", f"{differ:,}"])
+            found = f"{agreed:,} of {answered:,}" if answered else "no majority"
+            rows.append([label.title, found, f"{differ:,}"])
     voters = sorted({readings.names[reader] for ballot in ballots for reader in ballot.votes})
     told = f"Votes on {examples(len(ballots), task)}, by {', '.join(voters) or 'adjudication'}."
     if aside := len(ballots) - len(targets):

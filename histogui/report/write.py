@@ -1,10 +1,11 @@
 """From a project's case to one PDF file. The heatmaps need torch."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from histogui.analysis.explain import classify
 from histogui.catalog.library import all_models, model_in_use
+from histogui.domain.drawing import Points
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.lab import Reader
 from histogui.domain.progress import Progress, Report, silent
@@ -24,6 +25,7 @@ from histogui.report.overviews import overviews
 from histogui.report.readings import Readings, read_readings
 from histogui.report.survey import Survey, survey_case
 from histogui.report.votes import listed_ballots, votes_part
+from histogui.results.request import Request
 
 _UNPRINTABLE = (
     "Some characters are not in the report’s fonts, and are printed as their Unicode numbers."
@@ -58,7 +60,7 @@ def write_report(
             )
         tasks = () if blind else dict.fromkeys(model.card.task.name for model in all_models())
         models = [model for task in tasks if (model := model_in_use(task))]
-        survey = survey_case(opened, chosen, models, classify, report)
+        survey = survey_case(opened, chosen, models, _classify, report)
         readings = read_readings(opened, survey, own_only=blind)
 
         keys: list[KeyItem] = []
@@ -90,6 +92,12 @@ def write_report(
         report(Progress("Saving the report", 1, 1))  # the last chance to cancel
         note_as_seen(audience, survey, readings, keys, listed)  # before anyone can open it
     return [f"{s.entry.name}: {s.problem}" for s in survey.slides if s.problem] + notes
+
+
+def _classify(request: Request, drawn: Sequence[Points]) -> None:
+    from histogui.analysis.explain import classify  # only now is torch worth its seconds
+
+    classify(request, drawn)
 
 
 def _typed(survey: Survey, readings: Readings) -> list[str]:

@@ -1,5 +1,6 @@
 """From the files and folders that a user names to one path per slide."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -10,6 +11,8 @@ SUFFIXES = (
     *(".tif", ".tiff", ".btf", ".tf8", ".qptiff", ".dcm"),
     *(".jpg", ".jpeg", ".png", ".bmp", ".webp", ".jp2"),
 )
+
+_LABEL_BESIDE = re.compile(r"(.+?)[-_. ](label|macro)", re.IGNORECASE)
 
 
 def find_slides(paths: Iterable[Path | str]) -> list[Path]:
@@ -74,10 +77,15 @@ def _slides_in(folder: Path) -> dict[Path, Series | None]:
     members = {file for series in all_series for file in series.members}
     # A VMS slide is an index beside JPEG files that share its name.
     parts = tuple(file.stem for file in named if file.suffix.lower() in (".vms", ".vmu"))
+    # A scanner may leave a picture of the label, with the patient's name, beside the slide.
+    owners = {name for file in named for name in (file.stem, file.name)}
+    labels = {f for f in named if (of := _LABEL_BESIDE.fullmatch(f.stem)) and of[1] in owners}
     slides: dict[Path, Series | None] = {
         file: None
         for file in named
-        if file not in members and not (file.suffix == ".jpg" and file.stem.startswith(parts))
+        if file not in members
+        and file not in labels
+        and not (file.suffix == ".jpg" and file.stem.startswith(parts))
     }
     if len(all_series) == 1 and len(members) > 1 and not slides:
         return {folder: all_series[0]}

@@ -9,11 +9,12 @@ from histogui.domain.lab import Case
 from histogui.gui.cases.editing import ask_change, ask_new_case
 from histogui.gui.cases.erasing import ask_to_erase_case, ask_to_erase_slides
 from histogui.gui.library.library import Library
-from histogui.gui.state import wording
+from histogui.gui.queue.keeping import SlideQueue
 from histogui.gui.widgets import caption
 from histogui.gui.workbench import Workbench
 from histogui.project import cases
 from histogui.project.cases import SlideEntry
+from histogui.results import wording
 
 
 def fill_menu(
@@ -36,12 +37,22 @@ def fill_menu(
         targets.addAction("No case", partial(move, None))
         menu.addAction(f"Take {these} off the list", partial(_take_off, bench, slides))
     menu.addSeparator()
+    if queued := entries or (library.shelf.value.slides_of(case) if case else ()):
+        add = partial(bench.part(SlideQueue).add_listed, queued)
+        menu.addAction(f"Add {these if slides else 'the case'} to the queue", add)
     if case:
         name = caption(case.name)
+        menu.addAction(f"Conclude and report {name}…", partial(_report, bench, case))
         menu.addAction(f"Edit {name}…", partial(ask_change, bench, case))
         menu.addAction(f"Erase {name} for good…", partial(ask_to_erase_case, bench, case))
     elif slides:
         menu.addAction(f"Erase {these} for good…", partial(ask_to_erase_slides, bench, slides))
+
+
+def _report(bench: Workbench, case: Case) -> None:
+    from histogui.gui.report.concluding import ask_to_report  # not worth its time at every start
+
+    ask_to_report(bench, case)
 
 
 def _take_off(bench: Workbench, slides: Sequence[str]) -> None:
