@@ -1,7 +1,7 @@
 """Where a marker pen has been.
 
-Colour alone cannot tell: Giemsa is as blue as ink, and thick blood as black. But ink is an even
-film, and cells are never even over the width of several.
+Colour alone cannot tell: Giemsa is as blue as ink, and thick blood as black. But a stroke is a
+long, even film. Only the core of a thick group of cells is as even, and that is seldom long.
 """
 
 import cv2
@@ -10,9 +10,9 @@ import numpy as np
 from histogui.domain.arrays import Bools, Floats, Pixels
 from histogui.examples.crop import resample
 
-_PIXEL_UM, _WINDOW_UM = 4.0, 48.0
+_PIXEL_UM, _WINDOW_UM, _SHORTEST_STROKE_UM = 4.0, 48.0, 150.0
 # In grey levels.
-_EVEN_WITHIN = 16.0
+_EVEN_WITHIN = 20.0
 _DENSE_BELOW, _BLACK_BELOW, _NO_LIGHT_BELOW = 80, 50, 16
 
 
@@ -30,7 +30,7 @@ def is_unlit(colours: Floats) -> Bools:
 
 
 def covered(pixels: Pixels, mpp: float) -> tuple[Bools, Bools]:
-    """Two coarse masks of the whole picture: what is under ink or unlit, and what is unlit."""
+    """Two coarse masks of the whole picture: what is as dark and even as ink, and what is unlit."""
     if min(pixels.shape[:2]) * mpp < _WINDOW_UM:
         return np.zeros((1, 1), bool), np.zeros((1, 1), bool)
     step = max(1, round(_PIXEL_UM / mpp))
@@ -43,4 +43,8 @@ def covered(pixels: Pixels, mpp: float) -> tuple[Bools, Bools]:
     inked[even], unlit[even] = is_inky(colours[even]), is_unlit(colours[even])
     # From the windows' centres to all that they hold, and to the soft edge of the stroke.
     reach = np.ones((side + 3, side + 3), np.uint8)
-    return cv2.dilate(inked, reach) > 0, cv2.dilate(unlit, reach) > 0
+    _, numbers, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(inked, reach))
+    lengths = boxes[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1)
+    strokes = lengths >= min(_SHORTEST_STROKE_UM / (step * mpp), *even.shape)
+    strokes[0] = False  # the background
+    return strokes[numbers], cv2.dilate(unlit, reach) > 0

@@ -2,11 +2,14 @@
 
 import json
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import shapely
 
 from histogui import __version__, files
 from histogui.domain.arrays import Floats, Ints
@@ -15,12 +18,13 @@ from histogui.domain.geometry import polygons
 from histogui.domain.progress import Progress, Report, silent
 from histogui.exchange.csv_writer import write_csv
 from histogui.exchange.geojson_writer import Feature, write_geojson
-from histogui.results.colours import COLOURS, GREY, colour_of
+from histogui.results.area import Status
+from histogui.results.colours import COLOURS, GAP_COLOURS, GREY, colour_of
 from histogui.results.fragments import INDETERMINATE
 from histogui.results.ranking import MEASUREMENTS, measurement
 from histogui.results.reader import Results
 from histogui.results.request import Request
-from histogui.results.summary import summarise
+from histogui.results.summary import NOT_EXAMINED, summarise
 
 SUMMARY_FORMAT = 1
 _BATCH = 5000
@@ -45,7 +49,8 @@ def export_results(
         _write_table(table_draft, results, report)
         fields = provenance(results.request) | asdict(summarise(results))
         summary_draft.write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")
-        write_geojson(outlines, _features(results, report), (bounds.x, bounds.y))
+        features = chain(_features(results, report), _gaps(results))
+        write_geojson(outlines, features, (bounds.x, bounds.y))
     return paths
 
 
@@ -60,8 +65,10 @@ def provenance(request: Request) -> dict[str, object]:
         "key": request.key,
         "mpp": request.mpp,
         "region": asdict(request.region) if request.region else None,
+        "stain": request.stain or None,
         "model": card.name,
         "model_version": card.version,
+        "model_stain": card.stain,
         "segmenter": outliner.card.name if outliner else None,
         "segmenter_version": outliner.card.version if outliner else None,
         "screener": screener.card.name if screener else None,
@@ -117,8 +124,7 @@ def _numbers(results: Results, rows: Ints) -> dict[str, list[object]]:
 
 
 def _features(results: Results, report: Report) -> Iterator[Feature]:
-    card, key = results.card, results.request.key
-    uuid_start = f"{key[:8]}-{key[8:12]}-8{key[13:16]}-8{key[17:20]}"  # version 8: free-form
+    card, uuid_start = results.card, _uuid_start(results.request)
     object_type = "tile" if card.task.unit == "tile" else "detection"
     for rows in _batches(results, "Writing the outlines", report):
         numbers = _numbers(results, rows)
@@ -148,6 +154,31 @@ def _features(results: Results, report: Report) -> Iterator[Feature]:
                 },
             }
             yield Feature(f"{uuid_start}-{item_id:012x}", shape, properties)
+
+
+def _gaps(results: Results) -> Iterator[Feature]:
+    """An annotation for each reason why there are no items somewhere."""
+    boxes = defaultdict(list)
+    for piece, status in results.coverage():
+        if status in NOT_EXAMINED and status != Status.UNFAMILIAR:  # whose items say so themselves
+            boxes[status].append(shapely.box(piece.x, piece.y, piece.right, piece.bottom))
+    for status, parts in boxes.items():
+        shape = shapely.simplify(shapely.union_all(parts, grid_size=0.01), 0)
+        name = f"Not examined ({NOT_EXAMINED[status].lower()})"
+        properties = {
+            "objectType": "annotation",
+            "isLocked": True,
+            "classification": {"name": name, "color": GAP_COLOURS[status]},
+            "measurements": {"area_um2": round(shape.area * results.request.mpp**2, 3)},
+            "metadata": {"status": status.value},
+        }
+        number = list(Status).index(status)
+        yield Feature(f"{_uuid_start(results.request)}-f{number:011x}", shape, properties)
+
+
+def _uuid_start(request: Request) -> str:
+    key = request.key
+    return f"{key[:8]}-{key[8:12]}-8{key[13:16]}-8{key[17:20]}"  # version 8: free-form
 
 
 def _classification(results: Results, status: str, called: list[str]) -> dict[str, object]:

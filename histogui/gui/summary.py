@@ -8,7 +8,6 @@ from histogui.gui.review import ReviewPage
 from histogui.gui.state import wording
 from histogui.gui.state.album import Album
 from histogui.gui.state.observable import Value, follow
-from histogui.gui.state.session import Notice
 from histogui.gui.widgets import (
     Elided,
     column,
@@ -24,9 +23,7 @@ from histogui.gui.workbench import Workbench
 from histogui.results.area import Status
 from histogui.results.pooling import pooled
 from histogui.results.screening import exclusions
-from histogui.results.summary import Summary, Tally, summarise
-
-_UNFAMILIAR = "unlike the material that this model learnt from, so it makes no call there."
+from histogui.results.summary import NOT_EXAMINED, Summary, Tally, summarise
 
 
 def plug_in(bench: Workbench) -> None:
@@ -46,7 +43,7 @@ class SummaryPanel(QFrame):
         self.setMinimumWidth(200)
         follow(self._count, self._session.results, self._session.album)
         follow(self._show, self.summary, self._session.model_shown, self._session.album)
-        follow(self._warn, self.of_slide, self._session.model_shown)
+        self._session.slide.on_change(self._show)
 
     def add_section(self, section: QWidget, *, first: bool = False) -> None:
         self._sections.insertWidget(1 if first else self._sections.count() - 1, section)
@@ -69,16 +66,17 @@ class SummaryPanel(QFrame):
 
         self._background.read(count, show, topic=self)
 
-    def _warn(self) -> None:
-        summary, shown = self.of_slide.value, self._session.model_shown.value
-        self._session.notify("unfamiliar", _unfamiliar(summary) if summary and shown else None)
-
     def _show(self) -> None:
         session, summary, album = self._session, self.summary.value, self._session.album.value
         card = next((results.card for results in session.spanned.value if results), None)
         sections = [_photographs(album)] if album else []
         if summary and card:
             sections += _sections(summary, card, session.model_shown.value)
+        elif (slide := session.slide.value) and not slide.info.brightfield:
+            mm2 = slide.info.scanned_mm2
+            sections.append(
+                _not_examined([("Not brightfield", wording.area(mm2) if mm2 else "all")])
+            )
         elif not album:
             sections.append(label("Nothing has been analysed yet.", "muted", wrap=True))
         refill(self._counts, *sections)
@@ -92,18 +90,12 @@ def _photographs(album: Album) -> QWidget:
     return line
 
 
-def _unfamiliar(summary: Summary) -> Notice | None:
-    familiar = summary.assessed + sum(summary.not_applicable.values())
-    if familiar == summary.count:
-        return None
-    return Notice(f"{'Part of this slide' if familiar else 'This slide'} is {_UNFAMILIAR}")
-
-
 def _sections(summary: Summary, card: ModelCard, model_shown: bool) -> list[QWidget]:
     nuclei = summary.nuclei
     if not model_shown:
         count = summary.count + (nuclei.not_target if nuclei else 0)
-        return [_headline(count, card), label("The model’s opinion is hidden.", "muted", wrap=True)]
+        hidden = label("The model’s opinion is hidden.", "muted", wrap=True)
+        return [_headline(count, card), *_areas(summary, model_shown), hidden]
     sections = [_headline(summary.count, card)]
     if nuclei:
         groups = wording.counted(nuclei.groups, "group")
@@ -114,7 +106,7 @@ def _sections(summary: Summary, card: ModelCard, model_shown: bool) -> list[QWid
         if nuclei.not_target:
             kinds.append(("Set aside as not target cells", f"{nuclei.not_target:,}"))
         sections.append(_table(kinds))
-    sections.append(_table(_areas(summary)))
+    sections += _areas(summary, model_shown)
     tallies = {"IN GROUPS": nuclei.grouped, "LOOSE": nuclei.loose} if nuclei else {"TILES": summary}
     sections += [_calls(title, tally, card) for title, tally in tallies.items() if tally.calls]
     if summary.not_applicable:
@@ -132,12 +124,18 @@ def _headline(count: int, card: ModelCard) -> QWidget:
     return frame(column(label(number, "figure"), label(noun, "muted"), gap=0))
 
 
-def _areas(summary: Summary) -> list[tuple[str, str]]:
-    areas = {"Examined": summary.examined_mm2, "Bare glass": summary.glass_mm2}
-    for reason, mm2 in summary.not_examined_mm2.items():
-        pending = reason == Status.NOT_ANALYSED
-        areas["Not analysed (hatched)" if pending else f"Not examined: {reason}"] = mm2
-    return [(title, wording.area(mm2)) for title, mm2 in areas.items() if mm2]
+def _areas(summary: Summary, model_shown: bool) -> list[QWidget]:
+    gaps, examined = dict(summary.not_examined_mm2), summary.examined_mm2
+    if not model_shown:  # what is unfamiliar is the model's opinion
+        examined += gaps.pop(Status.UNFAMILIAR, 0.0)
+    seen = {"Examined": examined, "Bare glass": summary.glass_mm2}
+    lines = [(title, wording.area(mm2)) for title, mm2 in seen.items() if mm2]
+    missed = [(NOT_EXAMINED[reason], wording.area(mm2)) for reason, mm2 in gaps.items()]
+    return ([_table(lines)] if lines else []) + ([_not_examined(missed)] if missed else [])
+
+
+def _not_examined(lines: list[tuple[str, str]]) -> QWidget:
+    return frame(column(label("NOT EXAMINED", "heading"), _table(lines), gap=5))
 
 
 def _table(lines: list[tuple[str, str]]) -> QWidget:

@@ -4,6 +4,7 @@ import numpy as np
 
 from histogui.domain.arrays import Floats, Ints, Pixels
 from histogui.domain.task import Task
+from histogui.results.area import Status
 
 Colour = tuple[int, int, int]
 
@@ -19,6 +20,16 @@ COLOURS = (
     (213, 94, 0),
     (0, 114, 178),
 )
+
+GAP_COLOURS: dict[str, Colour] = {
+    Status.BLURRED: (230, 159, 0),
+    Status.PEN: (0, 190, 140),
+    Status.OPAQUE: (150, 150, 150),
+    Status.UNREADABLE: (213, 60, 0),
+    Status.UNFAMILIAR: (40, 40, 40),
+    Status.NOT_ANALYSED: (90, 100, 125),
+}
+"""For each reason why part of a slide was not examined."""
 
 
 def colour_of(task: Task, key: str) -> Colour:

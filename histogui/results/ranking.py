@@ -36,8 +36,12 @@ def scores(results: Results) -> Floats:
         weighed = np.einsum("ij,j->i", given, weight)
     else:
         weighed = (given * weight).max(axis=1)
-    # Where the model makes no call its numbers order nothing: those come last, the largest first.
-    return np.where(results.declined, -1 / (1 + results.shapes.area_um2), weighed)
+    return _unless_declined(results, weighed)
+
+
+def _unless_declined(results: Results, given: Floats) -> Floats:
+    """Where the model makes no call its numbers order nothing: those are below 0, by size."""
+    return np.where(results.declined, -1 / (1 + results.shapes.area_um2), given)
 
 
 def measurement(results: Results, name: str) -> Floats:
@@ -49,7 +53,7 @@ def values(results: Results, by: str | None = None) -> Floats:
     """A label's probabilities, else one of `MEASUREMENTS`, else the scores."""
     keys = [label.key for label in results.card.outputs]
     if by in keys:
-        return results.probabilities[:, keys.index(by)]
+        return _unless_declined(results, results.probabilities[:, keys.index(by)])
     return measurement(results, by) if by else scores(results)
 
 

@@ -14,7 +14,7 @@ from histogui.results.screening import exclusions
 
 NOT_EXAMINED: dict[str, str] = {
     Status.BLURRED: "Blurred",
-    Status.PEN: "Pen marks",
+    Status.PEN: "Pen or too thick",
     Status.OPAQUE: "Opaque",
     Status.UNREADABLE: "Unreadable in the file",
     Status.UNFAMILIAR: "Unfamiliar to the model",

@@ -55,6 +55,8 @@ def titled(label: Label, card: "ModelCard") -> str:
 
 def caveat(results: "Results", row: int) -> str:
     """Why the model says nothing of an item, else what its numbers are worth."""
+    if results.card.is_other_stain(stain := results.request.stain):
+        return f"No call: the stain is {stain}, and the model knows {results.card.stain}."
     if results.unfamiliar[row]:
         return "No call: this region is unlike the material that the model learnt from."
     if (reason := results.exclusion(row)) and (screener := results.request.screener):

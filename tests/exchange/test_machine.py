@@ -45,7 +45,9 @@ def test_the_three_files_agree_and_only_qupaths_is_shifted(tmp_path):
     assert (centre.x, centre.y) == pytest.approx((124, 100), abs=0.01)
     assert features[1]["properties"]["objectType"] == "detection"
     assert features[1]["properties"]["measurements"]["p_glassy"] == 0.75
-    assert len({UUID(feature["id"]) for feature in features}) == summary["count"] == 2
+    assert features[2]["properties"]["metadata"] == {"status": "not-analysed"}
+    assert shapely.geometry.shape(features[2]["geometry"]).bounds == (0, 0, 3000, 2000)
+    assert len({UUID(feature["id"]) for feature in features}) == summary["count"] + 1 == 3
     assert (summary["mpp"], summary["examined_mm2"], summary["model_version"]) == (0.5, 0.25, "v1")
 
 

@@ -70,7 +70,9 @@ def test_a_drawn_nucleus_is_measured_counted_and_exported_once_classified(projec
     outlines, table, _ = export_results(results, tmp_path)
     *_, last = csv.DictReader(table.read_text().splitlines())
     assert (last["x"], last["area_um2"], last["p_inclusion"]) == ("510.0", "50.0", "0.9")
-    features = json.loads(outlines.read_text())["features"]
+    features = json.loads(outlines.read_text())["features"][
+        :-1
+    ]  # the last is what was not analysed
     authors = [feature["properties"]["metadata"]["outlined by"] for feature in features]
     assert authors == ["model", "model", "model", "reader"]
 

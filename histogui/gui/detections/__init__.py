@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 
 from histogui.gui.detections.coverage import CoverageOverlay
+from histogui.gui.detections.gap_legend import GapLegend
 from histogui.gui.detections.legend import Legend
 from histogui.gui.detections.nuclei import NucleiOverlay
 from histogui.gui.detections.selection import SelectionOverlay
@@ -21,6 +22,7 @@ def plug_in(bench: Workbench) -> None:
     viewer.add_overlay(nuclei, shown, height=3)
     viewer.add_overlay(SelectionOverlay(bench), shown, height=8)
     viewer.add_widget(Legend(bench), Corner.BOTTOM_LEFT)
+    viewer.add_widget(GapLegend(bench), Corner.TOP_RIGHT)
     bench.actions.add(
         "View",
         switch("Show detections", shown, ("D",), active, "circles-three"),

@@ -96,6 +96,8 @@ class Gallery(QFrame):
             return "Analysing. What is found will appear here."
         if not self._session.slide.value:
             return "What is found on a slide will appear here."
+        if not self._session.slide.value.info.brightfield:
+            return "This image can be viewed, but not analysed."
         if not found:
             whole = "case" if self._session.album.value else "slide"
             return f"Choose Analyse {whole}, or zoom in and choose Field."
