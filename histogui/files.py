@@ -2,9 +2,11 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 from uuid import uuid4
 
 import platformdirs
@@ -15,9 +17,12 @@ _BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE
 BUNDLED_MODELS = _BUNDLED / "models"
 RESOURCES = _BUNDLED / "resources"
 
+T = TypeVar("T")
+_PAUSES_S = (0.02, 0.1, 0.4, 1.5) if os.name == "nt" else ()
+
 
 def home() -> Path:
-    """The folder of this user's settings, results, models and default project."""
+    """The folder of this user's settings and, unless they are moved, of all in `storage`."""
     return Path(os.environ.get("HISTOGUI_HOME") or platformdirs.user_data_dir("HistoGUI", False))
 
 
@@ -32,7 +37,7 @@ def written_whole(target: Path) -> Iterator[Path]:
     try:
         yield draft
         _flush(draft)
-        draft.replace(target)
+        patiently(lambda: draft.replace(target))
     except OSError as error:
         if error.errno and str(error.filename or draft).startswith(str(draft)):
             error.filename, error.filename2 = str(target), None  # the name that the user knows
@@ -42,6 +47,21 @@ def written_whole(target: Path) -> Iterator[Path]:
             shutil.rmtree(draft)
         else:
             draft.unlink(missing_ok=True)
+
+
+def patiently(change: Callable[[], T]) -> T:
+    """Rename or delete. Windows refuses while a virus scanner or a reader has the file open."""
+    for pause_s in _PAUSES_S:
+        try:
+            return change()
+        except PermissionError:
+            time.sleep(pause_s)
+    return change()
+
+
+def set_aside(damaged: Path) -> Path:
+    """Give the file a name that no earlier damaged one has, and return it."""
+    return damaged.rename(damaged.with_stem(f"{damaged.stem}-damaged-{uuid4().hex[:4]}"))
 
 
 def _flush(draft: Path) -> None:

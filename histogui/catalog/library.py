@@ -11,7 +11,7 @@ from typing import Literal
 from filelock import FileLock
 from pydantic import BaseModel, ConfigDict
 
-from histogui import files
+from histogui import files, storage
 from histogui.catalog.model import CARD_FILE, Model, bundled_models, read_model, seal
 from histogui.domain.errors import HistoGUIError
 
@@ -31,7 +31,7 @@ class _Approvals(BaseModel):
 
 
 def folder() -> Path:
-    return files.home() / "models"
+    return storage.connected("models")
 
 
 def lab_models() -> list[Model]:
@@ -56,7 +56,7 @@ def add(staged: Model) -> Model:
             return known
     target = _next_folder(staged.card.task.name)
     card = seal(staged.card.model_copy(update={"name": target.name}), staged.folder)
-    return Model(staged.folder.rename(target), card)
+    return Model(files.patiently(lambda: staged.folder.rename(target)), card)
 
 
 def _next_folder(task: str) -> Path:

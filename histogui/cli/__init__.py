@@ -3,13 +3,25 @@
 import sys
 from importlib import import_module
 
-COMMANDS = ("demo", "analyze", "predict", "train", "evaluate", "study", "agreement", "report")
+COMMANDS = (
+    "demo",
+    "analyze",
+    "predict",
+    "train",
+    "evaluate",
+    "study",
+    "agreement",
+    "report",
+    "selftest",
+)
 
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the named command; with none, open the window on the paths given."""
     from histogui.cli.console import plain_failures
+    from histogui.streams import provide_streams
 
+    provide_streams()
     arguments = sys.argv[1:] if arguments is None else arguments
     first = arguments[0] if arguments else ""
     with plain_failures():

@@ -1,11 +1,16 @@
 """`histogui [PATH...]`: the window."""
 
+import ctypes
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from histogui import system_libraries
 from histogui.domain.errors import HistoGUIError
+from histogui.log import explain
+
+_ERROR_ICON = 0x10
 
 
 def has_display() -> bool:
@@ -25,9 +30,28 @@ def open_window(arguments: list[str]) -> None:
 
 def show(paths: Sequence[Path], *, sample: bool = False) -> None:
     try:
+        run = _window()
+        sys.exit(run(paths, sample=sample))
+    except Exception as error:
+        _alert(error)
+        raise
+
+
+def _window() -> Callable[..., int]:
+    # Qt would abort the process, with advice that names the wrong library as often as not.
+    on_x11 = not any(map(os.environ.get, ("QT_QPA_PLATFORM", "WAYLAND_DISPLAY")))
+    if (lacking := system_libraries.missing()) and on_x11:
+        raise HistoGUIError(system_libraries.complaint(lacking))
+    try:
         from histogui.gui.app import run
     except ImportError as error:
         raise HistoGUIError(
             f"The window cannot start ({error}); install the system library or package named."
         ) from error
-    sys.exit(run(paths, sample=sample))
+    return run
+
+
+def _alert(error: Exception) -> None:
+    """Started from a menu on Windows, HistoGUI has no console in which to say why it ends."""
+    if sys.platform == "win32" and sys.__stderr__ is None:
+        ctypes.windll.user32.MessageBoxW(None, explain(error), "HistoGUI", _ERROR_ICON)

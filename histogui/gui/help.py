@@ -1,4 +1,4 @@
-"""The list of shortcuts, the version, and Quit."""
+"""The list of shortcuts, the self-test, the version, and Quit."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QMessageBox
@@ -15,6 +15,7 @@ def plug_in(bench: Workbench) -> None:
     bench.actions.add(
         "Help",
         Action("Keyboard shortcuts", lambda: ShortcutList(bench).open(), ("F1",)),
+        Action("Self-test", lambda: _self_test(bench)),
         Action("About HistoGUI", lambda: _about(bench)),
     )
 
@@ -46,6 +47,12 @@ def _section(menu: str, shortcuts: list[Shortcut]) -> QGridLayout:
         grid.addWidget(label(shortcut.effect), line, 0)
         grid.addWidget(label(shortcut.keys, "key"), line, 1, Qt.AlignmentFlag.AlignRight)
     return grid
+
+
+def _self_test(bench: Workbench) -> None:
+    from histogui.gui.selftest import SelfTest
+
+    SelfTest(bench).open()
 
 
 def _about(bench: Workbench) -> None:

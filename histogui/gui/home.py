@@ -50,6 +50,7 @@ class HomePage(QWidget):
         self._bench = bench
         self._starts = row(None, gap=10)
         self.add_start(OPEN_SLIDE, "primary")
+        self.add_start(OPEN_PROJECT)
         self.add_start(TRY_SAMPLE)
 
         mark = label()

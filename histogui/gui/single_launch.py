@@ -47,5 +47,11 @@ def listen(window: QWidget, serve: Callable[[list[Path], bool], object]) -> None
     server.newConnection.connect(accept)
 
 
+def stop_listening(window: QWidget) -> None:
+    """So that the next launch opens a window of its own."""
+    for server in window.findChildren(QLocalServer):
+        server.close()
+
+
 def _address() -> str:
     return f"histogui-{hashlib.sha256(bytes(files.home().absolute())).hexdigest()[:16]}"

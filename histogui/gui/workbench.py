@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar, cast
 
-from histogui import files
+from histogui import files, storage
 from histogui.gui.background import Background
 from histogui.gui.failures import show_failures
 from histogui.gui.shell.actions import Actions
@@ -26,8 +26,8 @@ class Workbench:
         """Comes after the last background work has ended."""
         self._parts: dict[object, object] = {}
         show_failures(self.background, self.window.messages)
-        if self.settings.problem:
-            self.fail(self.settings.problem)
+        for problem in filter(None, (self.settings.problem, storage.recover())):
+            self.fail(problem)
 
     def part(self, kind: Callable[["Workbench"], T]) -> T:
         """The window's one `kind(workbench)`, made on first use: how features find each other."""

@@ -13,6 +13,7 @@ from histogui.domain.progress import Progress
 from histogui.jobs.job import Job
 from histogui.jobs.priority import give_way
 from histogui.log import Fault
+from histogui.streams import provide_streams
 
 CANCEL = "cancel"
 
@@ -36,6 +37,7 @@ class OutOfMemory(HistoGUIError):
 
 
 def serve(pipe: Pipe, low_priority: bool) -> None:
+    provide_streams()
     if low_priority:
         give_way()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on

@@ -10,6 +10,9 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from histogui.domain.errors import HistoGUIError
 
+# Two, because Windows lets nobody else read a locked file.
+FILES = _LOCK, _HOLDER = "lock", "lock-holder.txt"
+
 
 class ProjectInUse(HistoGUIError):
     """Another program has the project open for writing; the message says whose."""
@@ -23,9 +26,8 @@ def login_name() -> str:
 
 
 def acquire(folder: Path) -> BaseFileLock:
-    lock = FileLock(folder / "lock", thread_local=False)
-    # A second file, because Windows lets nobody else read a locked one.
-    holder = folder / "lock-holder.txt"
+    lock = FileLock(folder / _LOCK, thread_local=False)
+    holder = folder / _HOLDER
     try:
         lock.acquire(blocking=False)
     except Timeout:

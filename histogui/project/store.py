@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 from uuid import NAMESPACE_URL, uuid4, uuid5
 
-from histogui import files
+from histogui import storage
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.lab import Reader, name_key
 from histogui.project import lock
@@ -30,7 +30,7 @@ def derived_id(*parts: object) -> str:
 
 def default_folder() -> Path:
     """Of the project for slides that are opened without one."""
-    return files.home() / "project"
+    return storage.in_force().folder("project")
 
 
 def is_project(path: Path) -> bool:

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from histogui import files
+from histogui import storage
 from histogui.catalog.model import Model
 from histogui.domain.region import Region
 from histogui.results.store import RESULTS_FORMAT
@@ -56,4 +56,5 @@ class Request:
 def results_folder(fingerprint: str) -> Path:
     """Holds every result for one slide, so that they can be erased with it."""
     # A fingerprint may come from another workstation's file, and must not be able to name a path.
-    return files.home() / "results" / hashlib.sha256(fingerprint.encode()).hexdigest()[:32]
+    name = hashlib.sha256(fingerprint.encode()).hexdigest()[:32]
+    return storage.in_force().folder("results") / name

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 import numpy as np
 
@@ -154,7 +155,8 @@ def open_store(path: Path, create: bool = False) -> Iterator[Store]:
     """For the calling thread only."""
     if create:
         path.parent.mkdir(parents=True, exist_ok=True)
-    address = f"{path.absolute().as_uri()}?mode=rw"
+    # Not `as_uri`, which puts a Windows share's server where SQLite refuses one.
+    address = f"file:{quote(bytes(path), safe='')}?mode=rw"
     try:
         connection = sqlite3.connect(path if create else address, timeout=60, uri=not create)
         with closing(connection):

@@ -55,9 +55,29 @@ def test_outlines_and_density_lie_on_their_nucleus(tile, tolerance_px):
     assert drawn == pytest.approx(centre, abs=tolerance_px * step)
 
 
-@pytest.mark.parametrize("content", [b"", b"[1]", b"\xff{", b'{"format": 2, "theme": "dark"}'])
-def test_unusable_settings_are_reported_and_left_alone(tmp_path, content):
+@pytest.mark.parametrize("content", [b"", b"[1]", b"\xff{", b'{"format": "one"}'])
+def test_damaged_settings_are_kept_aside_and_start_afresh(tmp_path, content):
     path = tmp_path / "settings.json"
+    path.write_bytes(content)
+    settings = Settings(path, lambda write: write())
+    (kept,) = tmp_path.iterdir()
+    assert kept.name in str(settings.problem)
+    settings.remembered("theme", "system").set("light")
+    again = Settings(path, lambda write: write())
+    assert (again.problem, again.remembered("theme", "system").value) == (None, "light")
+    assert kept.read_bytes() == content
+
+
+def test_a_setting_of_the_wrong_kind_gives_way_to_its_default(tmp_path):
+    path = tmp_path / "settings.json"
+    path.write_text('{"format": 1, "recent": [1], "sizes": {"left": null}, "theme": 3}')
+    settings = Settings(path, lambda write: write())
+    for key, default in {"recent": [], "sizes": {}, "theme": "system"}.items():
+        assert settings.remembered(key, default).value == default
+
+
+def test_newer_settings_are_reported_and_left_alone(tmp_path):
+    path, content = tmp_path / "settings.json", b'{"format": 2, "theme": "dark"}'
     path.write_bytes(content)
     settings = Settings(path, lambda write: write())
     theme = settings.remembered("theme", "system")

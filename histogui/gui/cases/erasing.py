@@ -3,15 +3,19 @@
 import shutil
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox
 
+from histogui import storage
 from histogui.domain.lab import Case
+from histogui.files import patiently
 from histogui.gui.analysis.runs import Analyses
 from histogui.gui.home import recent_paths
 from histogui.gui.library.library import Library
 from histogui.gui.question import Question
+from histogui.gui.queue.keeping import SlideQueue
 from histogui.gui.state import wording
 from histogui.gui.widgets import label
 from histogui.gui.workbench import Workbench
@@ -60,15 +64,17 @@ def erase(bench: Workbench, slides: Collection[str], work: Callable[[Project], o
     """`work` erases them from the project. It comes last, so that a failure can be tried again."""
     session, recent = bench.session, recent_paths(bench)
     opened = list(recent.value)
+    bench.part(SlideQueue).forget(slides)
     bench.part(Analyses).cancel_on(slides)
     if session.slide.value and session.slide.value.info.fingerprint in slides:
         session.show(None)  # which empties every cache of its pictures
 
     def everywhere(project: Project) -> set[str]:
         known = {path for slide in slides for path in cases.paths_ever(project, slide)}
+        storage.connected("results")  # else they would only seem to be gone
         for fingerprint in slides:
             with suppress(FileNotFoundError):
-                shutil.rmtree(results_folder(fingerprint))
+                patiently(partial(shutil.rmtree, results_folder(fingerprint)))
         work(project)
         return {path for path in opened if str(Path(path).resolve()) in known}
 

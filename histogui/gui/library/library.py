@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from histogui import storage
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.lab import RecordedScale
 from histogui.domain.progress import Report
@@ -126,7 +127,9 @@ class Library:
 
     def _swap(self, folder: Path) -> None:
         before = self._project
-        if folder != default_folder() and not is_project(folder):
+        if folder == default_folder():
+            storage.connected("project")
+        elif not is_project(folder):
             raise HistoGUIError(
                 f"{folder} holds no HistoGUI project; connect its drive, or choose another folder."
             )

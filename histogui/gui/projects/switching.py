@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from histogui import storage
 from histogui.gui.home import NEW_PROJECT, OPEN_PROJECT, recent_projects, remember
 from histogui.gui.library import list_recent
 from histogui.gui.library.library import Library
@@ -22,14 +23,16 @@ def turn_to(bench: Workbench, folder: Path) -> None:
 
 def add_switching(bench: Workbench) -> None:
     library, recent, window = bench.part(Library), recent_projects(bench), bench.window
+    moved = storage.in_force().moved.get("project")
+    beside = moved.parent if moved else Path()
 
     def new() -> None:
-        if folder := choose_new_folder(window, "New project", "Project"):
+        if folder := choose_new_folder(window, "New project", str(beside / "Project")):
             create = partial(create_project, folder)
             bench.background.write(create, lambda _: turn_to(bench, folder))
 
     def choose() -> None:
-        if folder := choose_folder(window, "Open a project’s folder", ""):
+        if folder := choose_folder(window, "Open a project’s folder", str(beside)):
             turn_to(bench, folder)
 
     def note(folder: Path | None) -> None:
