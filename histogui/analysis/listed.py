@@ -30,6 +30,11 @@ def open_entry(entry: SlideEntry) -> Slide | None:
     return opened[-1] if locate(entry, fingerprint) else None
 
 
+def likely_path(entry: SlideEntry) -> Path:
+    """The latest that exists, else the latest. The file is not opened."""
+    return next(filter(Path.exists, map(Path, entry.paths)), Path(entry.paths[0]))
+
+
 def request_on(
     info: SlideInfo, entry: SlideEntry, model: Model, models: Sequence[Model]
 ) -> Request:
@@ -41,7 +46,7 @@ def request_on(
 def request_of(entry: SlideEntry, model: Model, models: Sequence[Model]) -> Request | None:
     """None if a listed slide has no scale. It is opened only if the project records none."""
     if entry.scale:
-        path = next(filter(Path.exists, map(Path, entry.paths)), Path(entry.paths[0]))
+        path = likely_path(entry)
         request = Request(path, entry.fingerprint, entry.scale.mpp, model, segmenter(models))
         return replace(request, screener=screener_among(models, model.card.task), stain=entry.stain)
     with suppress(HistoGUIError):

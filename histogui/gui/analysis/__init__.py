@@ -18,14 +18,16 @@ def plug_in(bench: Workbench) -> None:
     bench.part(Activities)  # now, to stand left of the device in the status bar
     add_model_choice(bench)
     ready = derived(lambda: active.value and not analyses.busy.value, active, analyses.busy)
-    marked = derived(lambda: ready.value and bool(session.marked.value), ready, session.marked)
+    busy = analyses.field_busy
+    field = derived(lambda: active.value and not busy.value, active, busy)
+    marked = derived(lambda: field.value and bool(session.marked.value), field, session.marked)
     bench.actions.add(
         "Analyse",
         Action(
             "Analyse the visible field",
             lambda: analyses.start(session.camera.value.region),
             ("F5",),
-            ready,
+            field,
             icon="crosshair-simple",
             caption="Field",
         ),

@@ -1,7 +1,7 @@
 """Starting and stopping analyses. One goes on while the reader turns to another slide."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
@@ -11,7 +11,7 @@ from histogui.domain.region import Region
 from histogui.gui.activity import Activities
 from histogui.gui.analysis.feed import ResultsFeed, request_in
 from histogui.gui.analysis.scale import ask_scale
-from histogui.gui.background import QUICK, Cancel
+from histogui.gui.background import QUICK, Cancel, Failed
 from histogui.gui.state.observable import Event, Value, derived
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
@@ -21,21 +21,34 @@ T = TypeVar("T")
 
 _QUICK_MM2 = 1.5
 """More than this would keep heatmaps waiting, and gets a worker of its own."""
+_LANE = "analysis"
+_UNDER_WAY = "This slide is being analysed. Zoom in, and a smaller field is done at once."
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    fingerprints: frozenset[str]
+    lane: str
+    cancel: Cancel
 
 
 class Analyses:
     def __init__(self, bench: Workbench) -> None:
         self._bench, self._session = bench, bench.session
-        self.running = Value[dict[str, Cancel]]({})
-        """By the slide's fingerprint."""
-        self.busy = derived(lambda: bool(self._run_here()), self.running, self._session.slide)
+        self.running = Value[tuple[Run, ...]](())
+        self.ended = Event[Collection[str]]()
+        """With the fingerprints of the slides whose results may have grown."""
+        self._here = derived(self._runs_here, self.running, self._session.slide)
+        self.busy = derived(lambda: bool(self._here.value), self._here)
         """Whether the slide in view is being analysed."""
+        self.field_busy = derived(lambda: QUICK in (r.lane for r in self._here.value), self._here)
+        """A small field need not wait for the whole slide, but only for the field before."""
         self.asked_for_album = Event[None]()
 
     def start(self, region: Region | None) -> None:
         """Analyse a region of the slide in view, or with None all of it or of its album."""
         slide = self._session.slide.value
-        if slide is None or self.busy.value:
+        if slide is None or self.field_busy.value or (region is None and self.busy.value):
             return
         try:
             whole = request_in(self._session)
@@ -51,9 +64,13 @@ class Analyses:
         request = replace(whole, region=region, first=self._session.camera.value.region)
         bounds = slide.info.bounds
         mm2 = ((region or bounds).intersection(bounds) or bounds).area * (request.mpp / 1000) ** 2
+        if mm2 > _QUICK_MM2 and self.busy.value:
+            self._bench.window.messages.tell(_UNDER_WAY)
+            return
         title = f"The analysis of {request.slide.name}"
         job = Job(title, "histogui.analysis.run:analyse", {"request": request})
-        self.run(job, [request.fingerprint], lambda _: None, quick=mm2 <= _QUICK_MM2)
+        lane = QUICK if mm2 <= _QUICK_MM2 else _LANE
+        self.run(job, [request.fingerprint], lambda _: None, lane=lane)
 
     def run(
         self,
@@ -61,35 +78,43 @@ class Analyses:
         fingerprints: Collection[str],
         then: Callable[[T], object],
         *,
-        quick: bool = False,
+        lane: str = _LANE,
         progress: Report = silent,
+        failed: Failed | None = None,
         ended: Callable[[], object] = lambda: None,
-    ) -> None:
+    ) -> Cancel:
         """Run a job that adds to the results of these slides."""
         feed = self._bench.part(ResultsFeed)
 
         def step(latest: Progress) -> None:
-            feed.refresh()
+            if run in self._here.value:
+                feed.refresh()
             progress(latest)
 
         def end() -> None:
             feed.refresh(at_once=True)
             ended()
-            self.running.set({k: v for k, v in self.running.value.items() if v is not cancel})
+            self.running.set(tuple(other for other in self.running.value if other is not run))
+            self.ended.emit(fingerprints)
 
-        lane = QUICK if quick else "analysis"
-        cancel = self._bench.part(Activities).run(job, then, lane=lane, progress=step, ended=end)
-        self.running.set(self.running.value | dict.fromkeys(fingerprints, cancel))
+        activities = self._bench.part(Activities)
+        cancel = activities.run(job, then, lane=lane, progress=step, failed=failed, ended=end)
+        run = Run(frozenset(fingerprints), lane, cancel)
+        self.running.set((*self.running.value, run))
+        return cancel
+
+    def on(self, fingerprints: Collection[str]) -> tuple[Run, ...]:
+        """The runs on any of these slides."""
+        return tuple(r for r in self.running.value if not r.fingerprints.isdisjoint(fingerprints))
 
     def cancel_on(self, fingerprints: Collection[str]) -> None:
-        for fingerprint, cancel in self.running.value.items():
-            if fingerprint in fingerprints:
-                cancel()
+        for run in self.on(fingerprints):
+            run.cancel()
 
     def cancel(self) -> None:
-        if cancel := self._run_here():
-            cancel()
+        for run in self._here.value:
+            run.cancel()
 
-    def _run_here(self) -> Cancel | None:
+    def _runs_here(self) -> tuple[Run, ...]:
         slide = self._session.slide.value
-        return self.running.value.get(slide.info.fingerprint) if slide else None
+        return self.on([slide.info.fingerprint]) if slide else ()

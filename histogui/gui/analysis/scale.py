@@ -1,12 +1,13 @@
 """Asking for a slide's scale, once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.lab import CameraPreset
 from histogui.gui.library.library import Library
+from histogui.gui.library.opener import Opener
 from histogui.gui.question import Question, form, text_field, typed_number
 from histogui.gui.review import ReviewPage
 from histogui.gui.shell.actions import Action
@@ -15,7 +16,7 @@ from histogui.gui.state.session import Notice
 from histogui.gui.widgets import Choice, button, label, row
 from histogui.gui.workbench import Workbench
 from histogui.project import cases
-from histogui.slides import PLAUSIBLE_MPP, Slide
+from histogui.slides import PLAUSIBLE_MPP, SlideInfo
 
 MEASURE = "Measure a scale bar for a camera preset"
 _HELP = (
@@ -25,14 +26,19 @@ _HELP = (
 
 
 class ScaleQuestion(Question):
-    def __init__(self, bench: Workbench, slide: Slide, then: Callable[[], object]) -> None:
-        self._bench, self._slide, self._then = bench, slide, then
-        info, shelf, known = slide.info, bench.part(Library).shelf.value, bench.session.mpp.value
-        # Where nothing is known of one photograph of a case, the same is likely of the others.
-        album = None if known else bench.session.album.value
-        others = (shelf.entry(other) for other in (album.fingerprints if album else ()))
-        self._others = {e.fingerprint for e in others if e and not e.scale} - {info.fingerprint}
-        self._all = QCheckBox(f"Also for the other {len(self._others)} of this case’s photographs")
+    def __init__(
+        self,
+        bench: Workbench,
+        info: SlideInfo,
+        known: float | None,
+        others: Collection[str],
+        which: str,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """`others` are the fingerprints of slides that may share the answer; `which` names them."""
+        self._bench, self._info, self._then = bench, info, then
+        self._others, shelf = set(others) - {info.fingerprint}, bench.part(Library).shelf.value
+        self._all = QCheckBox(f"Also for the other {len(self._others)} {which}")
         self._all.setChecked(True)
         self.field = text_field(f"{known:.6g}" if known else "")
         self.preset = Value[CameraPreset | None](None)
@@ -57,26 +63,40 @@ class ScaleQuestion(Question):
 
     def _measure(self) -> None:
         self.reject()
-        self._bench.actions[MEASURE].trigger()
+        measure = self._bench.actions[MEASURE].trigger
+        if self._in_view() and self._bench.part(ReviewPage).active.value:
+            measure()
+        else:
+            self._bench.part(Opener).open([self._info.path], measure)
+
+    def _in_view(self) -> bool:
+        slide = self._bench.session.slide.value
+        return slide is not None and slide.info.fingerprint == self._info.fingerprint
 
     def _use(self) -> None:
         session, library, preset = self._bench.session, self._bench.part(Library), self.preset.value
         mpp, (finest, coarsest) = preset.mpp if preset else typed_number(self.field), PLAUSIBLE_MPP
         if not finest <= mpp <= coarsest:
             raise HistoGUIError(f"Type a number from {finest:g} to {coarsest:g}, such as 0.25.")
-        slides = [self._slide.info.fingerprint, *(self._others if self._all.isChecked() else ())]
+        slides = [self._info.fingerprint, *(self._others if self._all.isChecked() else ())]
         if preset:
             library.use(lambda project: cases.apply_preset(project, slides, preset))
         else:
             library.use(lambda project: cases.record_scale(project, slides, mpp))
-        if session.slide.value is self._slide:
+        if self._in_view():
             session.entered_mpp.set(mpp)
             self._then()
 
 
 def ask_scale(bench: Workbench, then: Callable[[], object] = lambda: None) -> None:
-    if slide := bench.session.slide.value:
-        ScaleQuestion(bench, slide, then).open()
+    session, shelf = bench.session, bench.part(Library).shelf.value
+    if slide := session.slide.value:
+        # Where nothing is known of one photograph of a case, the same is likely of the others.
+        album = None if session.mpp.value else session.album.value
+        entries = (shelf.entry(other) for other in (album.fingerprints if album else ()))
+        others = {entry.fingerprint for entry in entries if entry and not entry.scale}
+        which = "of this case’s photographs"
+        ScaleQuestion(bench, slide.info, session.mpp.value, others, which, then).open()
 
 
 def add_scale_question(bench: Workbench) -> None:

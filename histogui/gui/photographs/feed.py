@@ -54,6 +54,7 @@ class AlbumFeed:
         session.results.watch(lambda r: self._refresh([r.request.fingerprint] if r else []))
         session.asked_to_turn.listen(self._turn)
         self._library.state.watch(self._follow_project)
+        bench.part(Analyses).ended.listen(self._refresh)
         bench.part(Analyses).asked_for_album.listen(lambda _: self._analyse())
 
     def _follow_slide(self) -> None:
@@ -144,9 +145,7 @@ class AlbumFeed:
                 self._bench.fail(HistoGUIError(f"{count} could not be analysed: {failures[0]}"))
 
         job = Job("The analysis of the case", _ANALYSE_EACH, {"requests": requests})
-        self._bench.part(Analyses).run(
-            job, slides, done, progress=step, ended=lambda: self._refresh(slides)
-        )
+        self._bench.part(Analyses).run(job, slides, done, progress=step)
 
 
 def _read(subject: _Subject, stale: set[str], before: dict[str, Page]) -> dict[str, Page]:

@@ -67,11 +67,11 @@ class MainWindow(QMainWindow):
         self.closing.emit(None)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _files_in(event):
+        if files_in(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.dropped.emit(_files_in(event))
+        self.dropped.emit(files_in(event))
 
     def _turn_page(self) -> None:
         title = self.page.value
@@ -81,5 +81,5 @@ class MainWindow(QMainWindow):
         self._stack.setCurrentWidget(self._pages[title])
 
 
-def _files_in(event: QDropEvent) -> list[Path]:
+def files_in(event: QDropEvent) -> list[Path]:
     return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
