@@ -31,7 +31,7 @@ from histogui.gui.training.runs import Runs
 from histogui.jobs.job import Job
 from histogui.project.store import Project, default_folder
 from histogui.training.recipe import PRESETS, Recipe
-from tests.benchmarks.window import wait_ms
+from tests.benchmarks.on_screen import wait_ms
 
 PAPER = PRESETS["huy-2025"]
 _CASES, _TIMED_STEPS = 10, 3

@@ -1,42 +1,31 @@
-"""python -m tests.benchmarks.keys [VOTES]: from a key to the next item, through the window."""
+"""From a key to the next item, through the window, in a project of 100,000 votes."""
 
-import os
-import sys
-import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from histogui.gui.analysis.runs import Analyses
-from histogui.gui.app import SWITCH_INTERVAL_S, launch
 from histogui.gui.inspector.panel import Inspector
 from histogui.gui.voting.booth import Booth
 from histogui.gui.voting.queues import open_check_queue
 from histogui.project.store import default_folder
-from histogui.sample import sample_slide
-from tests.benchmarks.voting import fill
+from tests.benchmarks.figures import Figure
+from tests.benchmarks.mosaics import DENSE
+from tests.benchmarks.on_screen import pause, show, wait_ms, warm_window
+from tests.benchmarks.voting import VOTES, fill
 
-ITEMS = 150
+ITEMS = 100
 LOOK_S = 0.15
-
-
-def until(holds):
-    deadline = time.monotonic() + 120
-    while not holds():
-        assert time.monotonic() < deadline
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
-        time.sleep(0.0005)
 
 
 def timed_key(bench, key, done):
     """Milliseconds until `done` holds and the window has been painted."""
     start = time.perf_counter()
     QTest.keyClick(bench.window, key)
-    until(done)
+    wait_ms(done, most_s=30)
     QApplication.processEvents()
     return 1000 * (time.perf_counter() - start)
 
@@ -46,8 +35,7 @@ def measure(bench, title):
     picture = bench.part(Inspector).views.surroundings
     saved, following = [], []
     for _ in range(ITEMS):
-        pause = time.monotonic() + LOOK_S
-        until(lambda pause=pause: time.monotonic() > pause)
+        pause(LOOK_S)
         saved.append(timed_key(bench, Qt.Key.Key_3, lambda: not booth.pending.value))
         QTest.keyClick(bench.window, Qt.Key.Key_0)  # still being saved when Enter is pressed
         before = session.current.value
@@ -56,36 +44,21 @@ def measure(bench, title):
             return session.current.value != before and not picture.picture.isNull()
 
         following.append(timed_key(bench, Qt.Key.Key_Return, shown))
-    for what, took in (("key to next item", following), ("key to saved", saved)):
+    for what, took in (("the next item", following), ("the vote shown as saved", saved)):
         median, high = np.percentile(took, [50, 95])
-        print(f"{title}, {what}: median {median:.0f} ms, 95th percentile {high:.0f} ms")
+        yield Figure(f"{title}, to {what}: 95th percentile", f"{high:.0f} ms (median {median:.0f})")
 
 
-def main(votes):
-    fill(default_folder(), votes)
-    sys.setswitchinterval(SWITCH_INTERVAL_S)
-    application, ready = QApplication([]), []
-    bench = launch(ready.append)
-    session = bench.session
-    until(lambda: ready and session.model.value)
-    analyses = bench.part(Analyses)
-    bench.window.activateWindow()
-    session.model_shown.set(False)
-    session.asked_to_open.emit([sample_slide()])
-    until(lambda: session.slide.value)
-    analyses.start(None)
-    until(lambda: session.results.value and not analyses.busy.value)
-    open_check_queue(bench)
-    until(lambda: bench.part(Booth).poll.value)
-    measure(bench, "blind")
-    session.model_shown.set(True)
-    measure(bench, "with the model shown")
-    bench.window.close()
-    bench.close()
-    application.quit()
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["HISTOGUI_HOME"] = str(Path(scratch))
-        main(int(sys.argv[1]) if sys.argv[1:] else 100_000)
+def keys():
+    fill(default_folder(), VOTES)
+    with warm_window() as bench:
+        session, analyses = bench.session, bench.part(Analyses)
+        session.model_shown.set(False)
+        show(bench, DENSE.path)
+        analyses.start(None)
+        wait_ms(lambda: session.results.value and not analyses.busy.value)
+        open_check_queue(bench)
+        wait_ms(lambda: bench.part(Booth).poll.value)
+        yield from measure(bench, f"From a key, blind, among {VOTES:,} votes")
+        session.model_shown.set(True)
+        yield from measure(bench, "From a key, with the model shown")

@@ -1,66 +1,125 @@
-"""Storing, reading, ranking and exporting many nuclei: `python -m tests.benchmarks.million [N]`."""
+"""`histogui analyze`, on the dense smear and on a slide of a million nuclei."""
 
-import math
-import os
-import resource
+import json
+import multiprocessing
+import shutil
 import sys
-import tempfile
 import time
-from pathlib import Path
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from subprocess import PIPE
 
 import numpy as np
+import psutil
 
-from histogui.domain.region import Region
-from histogui.exchange.machine import export_results
-from histogui.results.grid import Grid
-from histogui.results.ranking import ranked
+from histogui import files
+from histogui.analysis.scan import request_for
+from histogui.catalog.library import find_model
+from histogui.results.area import Area, Status, tabulate
 from histogui.results.reader import read_results
 from histogui.results.store import open_store
-from histogui.results.summary import summarise
-from tests.results import planted
+from histogui.slides import open_slide
+from tests.benchmarks.figures import Figure, peak_mb, under
+from tests.benchmarks.mosaics import DENSE, DENSE_10, FIELD, GIANT, GLASS, SPARSE, cache_folder
 
-_PER_AREA, _SIDE = 600, 704
-
-
-def timed(what, work):
-    start = time.perf_counter()
-    result = work()
-    print(f"{what:34}{(time.perf_counter() - start) * 1000:10.1f} ms")
-    return result
+_AREAS_LEFT = 100
 
 
-def fill(request, count):
-    across = math.ceil(math.sqrt(count / _PER_AREA))
-    grid = Grid(Region(0, 0, across * _SIDE, across * _SIDE), _SIDE, _SIDE, 0.5, 0.5)
-    random = np.random.default_rng(0)
-    with open_store(request.path, create=True) as store:
+def _fill_giant():
+    """With what analysis finds in each field of the dense slide, wherever that field recurs."""
+    from histogui.analysis.run import open_examiner
+    from tests.analysis.slides import all_outlines, analysed, request
+
+    seen = analysed(DENSE.path, "thyroid")
+    asked = request(GIANT.path, "thyroid")
+    with open_examiner(asked) as examiner:
+        grid = examiner.grid
+    shapes, rings = seen.shapes, np.array(all_outlines(seen))
+    table = tabulate(shapes, seen.strangeness, seen.probabilities)
+    cells = (shapes.centres // FIELD).astype(int)
+    rows_of = [np.flatnonzero(DENSE.layout[*cells.T[::-1]] == field) for field in range(36)]
+    parts = defaultdict(list)
+    for row, column in np.argwhere(GIANT.layout != GLASS).tolist():
+        rows = rows_of[GIANT.layout[row, column]]
+        shifts = ((column, row) - cells[rows]) * FIELD
+        across, down = ((shapes.centres[rows] + shifts) // (grid.step_x, grid.step_y)).T
+        numbers = (down * grid.columns + across).astype(int)
+        for number in np.unique(numbers).tolist():
+            parts[number].append((rows[numbers == number], shifts[numbers == number]))
+
+    def examined(number):
+        if number not in parts:
+            return Area.empty(number, Status.GLASS), []
+        rows, shifts = map(np.concatenate, zip(*parts[number], strict=True))
+        items = table[rows]
+        items[:, :2] += shifts
+        return Area(number, Status.EXAMINED, items), list(rings[rows] + shifts[:, None])
+
+    with open_store(asked.path, create=True) as store:
         store.start(grid)
-        for number in grid.under(None):
-            region = grid.region(number)
-            centres = random.uniform(0, _SIDE, (_PER_AREA, 2)) + np.array([region.x, region.y])
-            store.add([planted.area(request, number, centres, random.random((_PER_AREA, 9)))])
+        for start in range(0, grid.rows * grid.columns, grid.columns):
+            store.add([examined(number) for number in range(start, start + grid.columns)])
 
 
-def main(count):
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["HISTOGUI_HOME"] = folder
-        request = planted.request()
-        timed("make and store", lambda: fill(request, count))
-        results = timed("open", lambda: read_results(request))
-        print(f"{len(results.ids):,} nuclei in {request.path.stat().st_size / 1e6:.0f} MB")
-        timed("look for news", lambda: read_results(request, results))
-        timed("groups, once", lambda: results.groups)
-        timed("nearest distances, once", lambda: results.nearest_um)
-        timed("summary", lambda: summarise(results))
-        timed("rank", lambda: ranked(results))
-        timed("sort by a feature", lambda: ranked(results, by="glassy"))
-        timed("filter by a feature", lambda: ranked(results, having=["glassy"]))
-        view = Region.around(*results.grid.bounds.centre, 1000)
-        timed("outlines of a viewport", lambda: results.outlines(results.inside(view)))
-        timed("density map", lambda: results.density(128))
-        timed("export", lambda: export_results(results, Path(folder)))
-    print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+def giant_results():
+    """The request for the giant slide, whose results are then in this home."""
+    with open_slide(GIANT.path) as slide:
+        asked = request_for(slide.info, find_model("thyroid"), find_model("nuclei"))
+    kept = cache_folder() / f"giant-{asked.key}.sqlite"
+    if kept.exists():
+        asked.path.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(kept, asked.path)
+        return asked
+    for stale in cache_folder().glob("giant-*.sqlite"):
+        stale.unlink()
+    # In a process of its own, so that the caller's memory is not measured with torch in it.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        process.submit(_fill_giant).result()
+    with files.written_whole(kept) as draft:
+        shutil.copy(asked.path, draft)
+    return asked
 
 
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
+def assemble_all():
+    for mosaic in (DENSE, DENSE_10, SPARSE, GIANT):
+        width, height = mosaic.size
+        yield Figure(
+            str(mosaic.path), f"{width:,}×{height:,}, {mosaic.path.stat().st_size:,} bytes"
+        )
+    yield Figure("Nuclei on the giant slide", f"{len(read_results(giant_results()).ids):,}")
+
+
+def analyze(mosaic):
+    """Seconds from launch to exit, the peak MB of all its processes together, and the count."""
+    out = files.home() / "out"
+    options = str(mosaic.path), "--model", "thyroid", "--out", str(out)
+    command = psutil.Popen([sys.executable, "-m", "histogui", "analyze", *options], stderr=PIPE)
+    with peak_mb(command) as peak:
+        start = time.perf_counter()
+        _, told = command.communicate()
+        took = time.perf_counter() - start
+    assert command.returncode == 0, told
+    return took, peak(), json.loads((out / f"{mosaic.name}.json").read_bytes())["count"]
+
+
+def command_line():
+    took, peak, count = analyze(DENSE_10)
+    what = f"`analyze` on {DENSE_10.mm2:.1f} mm² with {count:,} nuclei, from launch to three files"
+    yield Figure(what, f"{took:.0f} s, {peak:,.0f} MB")
+    yield Figure("The same again, skipped as finished", f"{analyze(DENSE_10)[0]:.1f} s")
+
+    with open_store(giant_results().path) as store, store.connection:
+        tissue = [n for n, status in store.statuses().items() if status == Status.EXAMINED]
+        left = [(number,) for number in tissue[len(tissue) // 2 :][:_AREAS_LEFT]]
+        store.connection.executemany("DELETE FROM areas WHERE number = ?", left)
+    yield from _giant(f"`analyze` resumes the giant slide with {_AREAS_LEFT} areas left")
+
+
+def whole():
+    yield from _giant("`analyze` on the whole giant slide")
+
+
+def _giant(what):
+    took, peak, count = analyze(GIANT)
+    yield Figure(f"{what}, and exports {count:,} nuclei", f"{took:,.0f} s")
+    yield under("Its peak memory, in all processes together", peak, 2000, "MB")

@@ -1,36 +1,27 @@
-"""HistoGUI against the paper's stack on the same fields, both warm, in one run.
+"""Analysis in a warm process: against other networks, and on more tissue.
 
-    python -m tests.benchmarks.speed [--fields N] [--device D]
-
-The fields are those of thyroid-fields under HISTOGUI_TEST_DATA. HistoGUI is timed from the file to
-stored results. The paper's stack is timed on its two networks alone, with random weights.
+The others are timed on their networks alone, with random weights, in 32 bits as they are published.
 """
 
-import argparse
-import csv
-import os
 import statistics
-import tempfile
 import time
-from dataclasses import replace
-from pathlib import Path
+from importlib.util import find_spec
 
 import numpy as np
 import timm
 import torch
-from PIL import Image
 from torchvision.models.detection import maskrcnn_resnet50_fpn
 
 from histogui.analysis import loaded
 from histogui.analysis.run import analyse
-from histogui.analysis.scan import request_for
-from histogui.catalog.library import find_model
 from histogui.examples.crop import resample
-from histogui.networks.device import choose_device
 from histogui.results.reader import read_results
-from histogui.slides import open_slide
+from tests.analysis.slides import request
+from tests.benchmarks.figures import Figure, ratio, under
+from tests.benchmarks.mosaics import DENSE, DENSE_10, FIELD_MM2, MPP, SPARSE, fields
 
-MPP, BATCH, ROUNDS, STOCK_FIELDS = 0.317, 32, 3, 3
+BATCH, ROUNDS = 32, 3
+_INSTANSEG_MPP = 0.5
 
 
 def seconds(work, *arguments):
@@ -41,71 +32,73 @@ def seconds(work, *arguments):
     return time.perf_counter() - start
 
 
-def field_paths():
-    folder = Path(os.environ["HISTOGUI_TEST_DATA"]) / "thyroid-fields"
-    with (folder / "labels.csv").open(encoding="utf-8") as table:
-        return [folder / row["image"] for row in csv.DictReader(table) if float(row["mpp"]) == MPP]
-
-
-def histogui_s(requests):
-    """Per field: the median of several rounds, after one to warm up."""
-    rounds = []
-    for _ in range(1 + ROUNDS):
-        for request in requests:
-            request.path.unlink(missing_ok=True)
-        rounds.append(statistics.mean(seconds(analyse, request) for request in requests))
-    return statistics.median(rounds[1:])
-
-
-def segmenter_s(segmenter, fields):
-    def outline(pixels):
-        segmenter.outline(resample(pixels, MPP / segmenter.mpp))
-
-    return statistics.mean(seconds(outline, pixels) for pixels in fields)
+def stored(mosaic, rounds=1):
+    """The median seconds from the slide's file to stored results, and the number of nuclei."""
+    asked, took = request(mosaic.path, "thyroid"), []
+    for _ in range(rounds):
+        asked.path.unlink(missing_ok=True)
+        took.append(seconds(analyse, asked))
+    return statistics.median(took), len(read_results(asked).ids)
 
 
 @torch.inference_mode()
-def paper_s(device, fields):
-    """Per field for Mask R-CNN, and per nucleus for ConvNeXt-Base in full batches."""
-    stock = maskrcnn_resnet50_fpn(weights_backbone=None, num_classes=2).eval().to(device.name)
-    pictures = [device.pictures(pixels[None]).contiguous() / 255 for pixels in fields]
-    stock(pictures[0])
-    segmenting = statistics.median(seconds(stock, picture) for picture in pictures)
-    base = timm.create_model("convnext_base", num_classes=9).eval().to(device.name)
-    crops = torch.rand(BATCH, 3, 224, 224, device=device.name)
-    base(crops)
-    return segmenting, min(seconds(base, crops) for _ in range(2)) / BATCH
+def network_s(network, device, stacks):
+    """The median over all but the first stack of pictures, which warms it up."""
+    network = network.eval().to(device.name)
+    batches = [device.pictures(np.array(stack)).contiguous() / 255 for stack in stacks]
+    return statistics.median([seconds(network, batch) for batch in batches][1:])
 
 
-def main(count, device_name):
-    device, paths = choose_device(device_name), field_paths()[:count]
-    model, segmenter, requests = find_model("thyroid"), find_model("nuclei"), []
-    for path in paths:
-        with open_slide(path) as slide:
-            request = request_for(slide.info, model, segmenter, MPP)
-        requests.append(replace(request, device=device_name))
-    fields = [np.array(Image.open(path).convert("RGB")) for path in paths]
-    mm2 = statistics.mean(pixels[..., 0].size for pixels in fields) * (MPP / 1000) ** 2
+def instanseg_s_per_mm2(device):
+    from instanseg.utils.models.InstanSeg_UNet import InstanSeg_UNet
 
-    ours = histogui_s(requests)
-    nuclei = statistics.mean(len(read_results(request).ids) for request in requests)
-    ours_segmenting = segmenter_s(loaded.segmenter(segmenter, device_name), fields)
-    segmenting, per_nucleus = paper_s(device, fields[:STOCK_FIELDS])
-    paper = segmenting + nuclei * per_nucleus
-
-    print(f"{device.description}; {torch.get_num_threads()} threads")
-    print(f"{len(fields)} fields of {mm2:.3f} mm², with {nuclei:.0f} nuclei each on average")
-    print(f"ConvNeXt-Base: {1 / per_nucleus:.1f} nuclei/s")
-    print(f"{'per field':14}{'paper, s':>10}{'ours, s':>10}{'ours, s/mm²':>13}{'ratio':>8}")
-    for stage, theirs, own in ("outlines", segmenting, ours_segmenting), ("all", paper, ours):
-        print(f"{stage:14}{theirs:10.2f}{own:10.4f}{own / mm2:13.2f}{theirs / own:8.0f}")
+    pictures = [resample(each, MPP / _INSTANSEG_MPP)[:480, :640] for each in fields()[: 1 + ROUNDS]]
+    network = InstanSeg_UNet(3, [[2, 2, 1]])  # as its training script makes it by default
+    mm2 = 480 * 640 * (_INSTANSEG_MPP / 1000) ** 2
+    return network_s(network, device, [[picture] for picture in pictures]) / mm2
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fields", type=int, help="how many; all by default")
-    parser.add_argument("--device")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["HISTOGUI_HOME"] = home
-        main(options.fields, options.device)
+def against_peers():
+    device = loaded.device_named(None)
+    yield Figure("Device", f"{device.description}; {torch.get_num_threads()} threads")
+    stored(DENSE)
+    took, nuclei = stored(DENSE, ROUNDS)
+    ours = took / DENSE.mm2
+    segmenter = loaded.segmenter(request(DENSE.path).model, None)
+
+    def outline(pixels):
+        segmenter.outline(resample(pixels, MPP / segmenter.mpp))
+
+    outline(fields()[0])
+    outlining = statistics.mean(seconds(outline, pixels) for pixels in fields()) / FIELD_MM2
+    stock = maskrcnn_resnet50_fpn(weights_backbone=None, num_classes=2)
+    mask_rcnn = network_s(stock, device, [[each] for each in fields()[: 1 + ROUNDS]]) / FIELD_MM2
+    crops = [each[:224, :224] for each in fields()[:BATCH]]
+    base = timm.create_model("convnext_base", num_classes=9)
+    per_nucleus = network_s(base, device, [crops if device.is_cuda else crops[:2], crops]) / BATCH
+    paper = mask_rcnn + per_nucleus * nuclei / DENSE.mm2
+
+    def against(what, own, theirs, least):
+        return ratio(what, theirs / own, f"{own:.2f} against {theirs:.3g} s/mm²", least=least)
+
+    yield against("File to stored results, against the paper's stack", ours, paper, 200)
+    yield against("Outlines alone, against stock Mask R-CNN", outlining, mask_rcnn, 60)
+    what = "Outlines alone, against InstanSeg's network"
+    if find_spec("instanseg"):
+        yield against(what, outlining, instanseg_s_per_mm2(device), 15)
+    else:
+        yield Figure(what, "not measured: instanseg-torch is not installed")
+
+
+def scaling():
+    stored(DENSE)
+    (once, _), (tenfold, nuclei) = stored(DENSE, ROUNDS), stored(DENSE_10)
+    detail = f"{DENSE.mm2:.1f} mm² in {once:.1f} s, {DENSE_10.mm2:.1f} mm² in {tenfold:.1f} s"
+    yield ratio("Time for ten times the tissue", tenfold / once, detail, most=11)
+    yield Figure(
+        "Dense smear", f"{tenfold / DENSE_10.mm2:.2f} s/mm², {nuclei / tenfold:,.0f} nuclei/s"
+    )
+    if loaded.device_named(None).is_cuda:
+        yield under("Dense smear on CUDA", tenfold / DENSE_10.mm2, 0.2, "s/mm²")
+    took, nuclei = stored(SPARSE)
+    yield Figure(f"Sparse smear of {SPARSE.mm2:.0f} mm², with {nuclei:,} nuclei", f"{took:.1f} s")

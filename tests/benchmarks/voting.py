@@ -1,27 +1,27 @@
-"""python -m tests.benchmarks.voting [VOTES]: opening, voting and reading in a large project."""
+"""Opening, voting and reading in a large project."""
 
-import sys
-import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 
 from histogui.domain.task import THYROID
 from histogui.project import ballots, cases, history, voting
 from histogui.project.patches import Patch
-from histogui.project.store import Project
+from histogui.project.store import Project, default_folder
+from tests.benchmarks.figures import Figure
 from tests.project.work import CHECK, item, square
 
+VOTES = 100_000
 PER_SLIDE = 500
 READERS = ("Reader A", "Reader B", "Reader C", "Reader D")
 
 
 def timed(what, work):
     start = time.perf_counter()
-    result = work()
-    print(f"{what}: {1000 * (time.perf_counter() - start):.0f} ms")
-    return result
+    work()
+    return Figure(
+        f"{what}, among {VOTES:,} votes", f"{1000 * (time.perf_counter() - start):.0f} ms"
+    )
 
 
 def fill(folder, votes):
@@ -34,10 +34,12 @@ def fill(folder, votes):
                 voting.cast(project, THYROID, items, dict.fromkeys(THYROID.keys, "absent"), CHECK)
 
 
-def measure(folder):
-    with timed("open", lambda: Project.open(folder)) as project:
-        timed("list the slides", lambda: cases.slides(project))
-        timed("one slide's ballots", lambda: ballots.ballots(project, THYROID, "0"))
+def large_project():
+    fill(default_folder(), VOTES)
+    yield timed("Opening and closing the project", lambda: Project.open(default_folder()).close())
+    with Project.open(default_folder()) as project:
+        yield timed("Listing the slides", lambda: cases.slides(project))
+        yield timed("One slide's ballots", lambda: ballots.ballots(project, THYROID, "0"))
         took = []
         for i in range(300):  # The first vote starts a backup, which runs meanwhile.
             pixels = np.random.default_rng(i).integers(0, 256, (160, 160, 3), np.uint8)
@@ -47,16 +49,7 @@ def measure(folder):
             voting.cast(project, THYROID, [new], {"grooves": "present"}, CHECK)
             ballots.refreshed(project, new.item)
             took.append(1000 * (time.perf_counter() - start))
-        print(
-            "vote: median {:.1f} ms, 95th percentile {:.1f} ms".format(
-                *np.percentile(took, [50, 95])
-            )
-        )
-        timed("all ballots", lambda: ballots.ballots(project, THYROID))
-        timed("conflicts", lambda: history.conflicts(project))
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        fill(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 100_000)
-        measure(Path(scratch))
+        median, high = np.percentile(took, [50, 95])
+        yield Figure("Saving a vote: 95th percentile", f"{high:.1f} ms (median {median:.1f})")
+        yield timed("All ballots", lambda: ballots.ballots(project, THYROID))
+        yield timed("Finding conflicts", lambda: history.conflicts(project))

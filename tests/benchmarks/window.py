@@ -1,33 +1,31 @@
-"""The window's start, frames and gallery: `python -m tests.benchmarks.window [NUCLEI]`.
+"""The window: its start, a million nuclei in the viewer and the gallery, and analysis from it."""
 
-The results are a real file. The slide under them repeats one decoded picture, so the frame times
-leave out the decoding threads' share of the cores.
-"""
-
+import compileall
 import os
-import resource
 import statistics
-import subprocess
 import sys
-import tempfile
 import time
 from dataclasses import replace
-from types import SimpleNamespace
+from pathlib import Path
+from subprocess import PIPE
 
 import numpy as np
+import psutil
 from PySide6.QtWidgets import QApplication
 
-from histogui.gui.analysis.feed import request_in
-from histogui.gui.app import SWITCH_INTERVAL_S, launch
+import histogui
+from histogui.gui.analysis.feed import ResultsFeed
+from histogui.gui.analysis.runs import Analyses
 from histogui.gui.gallery.panel import Gallery
-from histogui.gui.review import REVIEW
+from histogui.gui.inspector.panel import Inspector
+from histogui.gui.queue.entries import State
+from histogui.gui.queue.keeping import SlideQueue
 from histogui.gui.summary import SummaryPanel
 from histogui.gui.viewer.canvas import Viewer
-from histogui.jobs.job import Job
-from histogui.results.reader import read_results
-from histogui.sample import sample_slide
-from histogui.slides import Scale, open_slide
-from tests.benchmarks.million import fill
+from tests.benchmarks.figures import Figure, peak_mb, ratio, under
+from tests.benchmarks.million import giant_results
+from tests.benchmarks.mosaics import DENSE_10, GIANT, MPP
+from tests.benchmarks.on_screen import pause, show, wait_ms, warm_window
 
 _BARE = """
 from PySide6.QtWidgets import QApplication, QMainWindow
@@ -35,22 +33,29 @@ class Window(QMainWindow):
     def paintEvent(self, event): print(flush=True)
 application = QApplication([]); window = Window(); window.show(); application.exec()
 """
+# `histogui SLIDE` itself, with a line printed after each of the two first paints.
 _OURS = """
-import sys
-from pathlib import Path
-from histogui.gui.app import QApplication, launch
-def ready(bench):
-    from histogui.gui.viewer.canvas import Viewer
-    viewer = bench.part(Viewer)
-    paint = viewer.picture.paint
-    def painted(*arguments):
-        paint(*arguments)
-        if viewer.picture.tiles.size_bytes: print(flush=True)
-    viewer.picture.paint = painted
-    bench.session.asked_to_open.emit([Path(sys.argv[1])])
-application = QApplication([]); bench = launch(ready)
-bench.window.painted.on_change(lambda: print(flush=True)); application.exec()
+from histogui.gui import app
+launch = app.launch
+def watched(*arguments):
+    bench = launch(*arguments)
+    bench.window.painted.on_change(lambda: print(flush=True))
+    def watch():
+        from histogui.gui.viewer.canvas import Viewer
+        picture = bench.part(Viewer).picture
+        paint = picture.paint
+        def painted(*arguments):
+            paint(*arguments)
+            if picture.tiles.size_bytes: print(flush=True)
+        picture.paint = painted
+    bench.session.has_slide.on_change(watch)
+    return bench
+app.launch = watched
+from histogui.cli import main
+main()
 """
+_FRAMES = 300
+"""Of each of zooming in, panning at 40× and zooming out."""
 
 
 def milestones_s(script, count, *arguments):
@@ -58,92 +63,115 @@ def milestones_s(script, count, *arguments):
     runs = []
     for _ in range(5):
         start = time.perf_counter()
-        with subprocess.Popen(
-            [sys.executable, "-c", script, *arguments], stdout=subprocess.PIPE
-        ) as process:
-            runs.append(
-                [process.stdout.readline() and time.perf_counter() - start for _ in range(count)]
-            )
-            process.kill()
+        with psutil.Popen([sys.executable, "-c", script, *arguments], stdout=PIPE) as process:
+            lines = (process.stdout.readline() for _ in range(count))
+            runs.append([time.perf_counter() - start for line in lines if line])
+            for each in (*process.children(recursive=True), process):
+                each.kill()
+        assert len(runs[-1]) == count
     return map(statistics.median, zip(*runs, strict=True))
 
 
-def wait_ms(done):
-    start = time.perf_counter()
-    while not done():
-        QApplication.processEvents()
-        time.sleep(0.001)
-    return (time.perf_counter() - start) * 1000
-
-
-def show_many(bench, count):
-    session = bench.session
-    with open_slide(sample_slide()) as sample:
-        pixels = sample.thumbnail(1024)
-        info = replace(sample.info, claimed_scale=Scale(0.5, 0.5, "benchmark"))
-
-    def view(region, downsample, managed):
-        side = round(region.width / downsample)
-        return pixels[:side, :side]
-
-    slide = SimpleNamespace(info=info, view=view, thumbnail=lambda *_: pixels)
-    request = request_in(SimpleNamespace(**vars(session) | {"slide": SimpleNamespace(value=slide)}))
-    fill(request, count)
-    slide.info = replace(info, bounds=read_results(request).grid.bounds)
-    session.show(slide)
-    bench.window.page.set(REVIEW)
+def start():
+    compileall.compile_dir(Path(histogui.__file__).parent, quiet=1)  # as installing it does
+    slide = str(GIANT.path)
+    (bare,), (up, picture) = milestones_s(_BARE, 1), milestones_s(_OURS, 2, slide)
+    detail = f"{up:.2f} against {bare:.2f} s"
+    yield ratio("The window is up, against a bare PySide6 window", up / bare, detail, most=3)
+    yield under("The giant slide's first picture, after that", picture - up, 0.5, "s")
 
 
 def frames_ms(bench):
-    """Zooming in from the whole slide to 40× and out again, panning all the while, at 60 Hz."""
-    session, viewer, times = bench.session, bench.part(Viewer), []
-    bounds = session.slide.value.info.bounds
-    fit = session.camera.value.fitting(bounds).zoom
-    for zoom in np.concatenate([np.geomspace(fit, 2, 300), np.geomspace(2, fit, 300)]).tolist():
-        start = time.perf_counter()
-        session.look(
-            replace(session.camera.value, zoom=zoom).dragged(6 if len(times) < 300 else -6, 0)
-        )
-        viewer.repaint()
+    """From the whole slide to 40×, across it and out again, at 60 Hz.
+
+    A frame is all that the UI thread does meanwhile, with the copy to the screen.
+    """
+    session, times = bench.session, []
+    fit = session.camera.value.fitting(session.slide.value.info.bounds).zoom
+    close = session.camera.value.at_magnification(40, MPP).zoom
+    inwards = np.geomspace(fit, close, _FRAMES).tolist()
+    for number, zoom in enumerate([*inwards, *[close] * _FRAMES, *inwards[::-1]]):
+        start, turn = time.perf_counter(), number / 50
+        camera = replace(session.camera.value, zoom=zoom)
+        session.look(camera.dragged(8 * np.cos(turn).item(), 8 * np.sin(turn).item()))
         QApplication.processEvents()
         times.append((time.perf_counter() - start) * 1000)
         time.sleep(max(0, 1 / 60 - times[-1] / 1000))
     return times
 
 
-def main(count):
-    (bare,), (up, picture) = milestones_s(_BARE, 1), milestones_s(_OURS, 2, str(sample_slide()))
-    print(f"bare window {bare:.2f} s; ours {up:.2f} s ({up / bare:.1f} times)")
-    print(f"first picture {picture - up:.2f} s later")
+def viewer(scale="1"):
+    os.environ["QT_SCALE_FACTOR"] = scale
+    giant_results()
+    with peak_mb(psutil.Process(), with_children=False) as peak, warm_window() as bench:
+        items, canvas = bench.part(Gallery).items, bench.part(Viewer)
+        show(bench, GIANT.path)
+        filled_s = wait_ms(lambda: len(items.lineup.value)) / 1000
+        count = len(bench.session.results.value.ids)
+        wait_ms(lambda: bench.part(SummaryPanel).summary.value)
+        median, p95 = np.percentile(frames_ms(bench), (50, 95))
+        size = f"{canvas.width()}×{canvas.height()} at {canvas.devicePixelRatio():.0%}"
+        what = f"Frames of {size} ({QApplication.platformName()}), with {count:,} nuclei"
+        yield under(f"{what}: 95th percentile", p95, 16, "ms", f" (median {median:.1f})")
+        if scale == "1":
+            yield Figure("From their slide in view to their gallery", f"{filled_s:.1f} s")
+            yield from _gallery(items)
+        yield under(f"The window's peak memory at {int(scale):.0%}", peak(), 1000, "MB")
 
-    sys.setswitchinterval(SWITCH_INTERVAL_S)
-    application = QApplication([])
-    bench = launch(lambda _: None)
-    bench.window.showNormal()
-    bench.window.resize(1366, 740)
-    wait_ms(lambda: bench.session.model.value)
-    warm = []
-    bench.background.run(Job("Waiting for the warm worker", "os:getpid"), warm.append)
-    wait_ms(lambda: warm)
-    show_many(bench, count)
-    items, viewer = bench.part(Gallery).items, bench.part(Viewer)
-    print(f"gallery of {count:,} filled in {wait_ms(lambda: len(items.lineup.value)):.0f} ms")
-    wait_ms(lambda: bench.part(SummaryPanel).summary.value)
-    median, p95 = np.percentile(frames_ms(bench), (50, 95))
-    size = f"{viewer.width()}×{viewer.height()} at {application.devicePixelRatio():.0%}"
-    print(f"frames of {size}: median {median:.1f} ms, 95th percentile {p95:.1f} ms")
-    for what, change in (
-        ("sort", lambda: items.order.set(items.orders.value[1])),
-        ("filter", lambda: items.having.set(frozenset({"enlargement"}))),
+
+def viewer_at_200():
+    return viewer("2")
+
+
+def _gallery(items):
+    def slowest_ms(value, choices):
+        took = []
+        for choice in choices:
+            before, start = items.lineup.value, time.perf_counter()
+            value.set(choice)
+            wait_ms(lambda before=before: items.lineup.value is not before)
+            took.append((time.perf_counter() - start) * 1000)
+            pause(0.2)
+        return max(took)
+
+    orders, card = [*items.orders.value[1:], items.orders.value[0]], items.card.value
+    labels = [frozenset([key]) for key in card.task.keys if key not in card.not_validated]
+    for what, value, choices in (
+        ("Sorting", items.order, orders),
+        ("Filtering", items.having, [*labels, frozenset()]),
     ):
-        before = items.lineup.value
-        change()
-        print(f"{what} {wait_ms(lambda before=before: items.lineup.value is not before):.0f} ms")
-    print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
-    bench.close()
+        what = f"{what} that gallery: the slowest of {len(choices)} ways"
+        yield under(what, slowest_ms(value, choices), 300, "ms")
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["HISTOGUI_HOME"] = folder
-        main(int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000)
+def analysing():
+    with warm_window() as bench:
+        session, busy, feed = bench.session, bench.part(Analyses).busy, bench.part(ResultsFeed)
+        show(bench, GIANT.path)
+        took = []
+        for x, y in np.random.default_rng(0).uniform(30_000, 70_000, (10, 2)).tolist():
+            session.look(session.camera.value.at_magnification(40, MPP).centred_on(x, y))
+            pause(0.5)
+            bench.actions["Analyse the visible field"].trigger()
+            took.append(wait_ms(lambda: not busy.value and feed.settled) / 1000)
+        what = "From the key to the results of a 40× field: the slowest of 10"
+        yield under(what, max(took), 1, "s", f" (median {statistics.median(took):.2f})")
+
+        items, took = bench.part(Gallery).items, []
+        explanation = bench.part(Inspector).inspection.explanation
+        for place in range(40):
+            pause(0.2)
+            start = time.perf_counter()
+            items.choose(place)
+            wait_ms(lambda: explanation.value)
+            took.append((time.perf_counter() - start) * 1000)
+        median, p95 = np.percentile(took, (50, 95))
+        what = "From choosing a nucleus to its Grad-CAM: 95th percentile"
+        yield under(what, p95, 100, "ms", f" (median {median:.0f})")
+
+        show(bench, DENSE_10.path)
+        queue = bench.part(SlideQueue)
+        queue.add([DENSE_10.path])
+        took_s = wait_ms(lambda: queue.line.value.having(State.FINISHED)) / 1000
+        what = f"The queue on {DENSE_10.mm2:.1f} mm², with the slide in view and a cold worker"
+        yield Figure(what, f"{took_s:.0f} s")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from histogui import files
 from histogui.domain.errors import HistoGUIError
+from histogui.project.store import default_folder
 
 QUEUE_FORMAT = 1
 
@@ -70,6 +71,8 @@ class Line:
 def queue_file(project: Path) -> Path:
     """Not in the project's folder, since the results that it speaks of are this workstation's."""
     name = hashlib.sha256(os.fsencode(project.resolve())).hexdigest()[:32]
+    if project == default_folder():  # which the settings can move
+        name = "default"
     return files.home() / "queues" / f"{name}.json"
 
 
