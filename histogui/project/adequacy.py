@@ -13,7 +13,7 @@ from histogui.project.store import Project, derived_id
 
 
 def judge_group(project: Project, slide: str, outline: Points, nuclei: int, confirm: bool) -> None:
-    with project.edit("confirm group" if confirm else "reject group") as edit:
+    with project.edit("judge group") as edit:  # the audit trail shows no one's answers
         id = f"{derived_id(slide, outline)}:{edit.author}"
         edit.put(GroupVerdict(id, slide, edit.author, outline, nuclei, confirm))
 

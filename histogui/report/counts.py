@@ -10,10 +10,7 @@ from histogui.results.pooling import pooled
 from histogui.results.summary import Summary, Tally
 
 NO_COUNT = "–"
-NO_COUNT_MEANS = (
-    f"{NO_COUNT} is no count, and not a count of 0: there was nothing there that the model could "
-    "assess."
-)
+NO_COUNT_MEANS = "A dash is not a count of 0: the model could assess nothing there."
 
 
 @dataclass(frozen=True)

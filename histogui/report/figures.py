@@ -12,7 +12,6 @@ from PIL import Image
 from reportlab.graphics.shapes import Drawing, Line, Rect
 from reportlab.lib.colors import Color, HexColor, white
 from reportlab.lib.utils import ImageReader
-from reportlab.pdfgen.canvas import FILL_EVEN_ODD
 from reportlab.pdfgen.pathobject import PDFPathObject
 from reportlab.platypus import Flowable
 
@@ -20,6 +19,7 @@ from histogui.domain.arrays import Floats, Pixels
 from histogui.domain.region import Region
 from histogui.report.lettering import BOLD, INK, LINE, REGULAR
 from histogui.results import wording
+from histogui.results.colours import Colour
 from histogui.slides import Slide
 
 _PIXELS_PER_POINT = 3.5  # about 250 dpi
@@ -151,7 +151,7 @@ class Figure(Flowable):
         rings = [ring.coords for ring in shapely.get_rings(shapely.get_parts(area))]
         self.canv.setStrokeColor(hatching.colour)
         self.canv.setLineWidth(0.8)
-        self.canv.clipPath(self._path(rings), stroke=1, fillMode=FILL_EVEN_ODD)
+        self.canv.clipPath(self._path(rings), stroke=1)
         self.canv.setLineWidth(0.5)
         for start in range(0, math.ceil(self.width + self.height), _STRIPE):
             self.canv.line(start - self.height, 0, start, self.height)
@@ -189,11 +189,15 @@ def blended(pixels: Pixels, colours: Pixels, opacities: Floats) -> Pixels:
     )
 
 
+def paint(colour: Colour) -> Color:
+    return Color(*(value / 255 for value in colour))
+
+
 def bar(share: float, width: float, colour: Color, threshold: float | None = None) -> Drawing:
     made = Drawing(width, 9)
     for length, fill in ((width, HexColor("#E9EDF2")), (width * share, colour)):
         if length:
-            made.add(Rect(0, 2.2, length, 3.6, fillColor=fill, strokeColor=None))
+            made.add(_rectangle(2.2, length, 3.6, fill, None))
     if threshold is not None:
         made.add(
             Line(width * threshold, 0.6, width * threshold, 7.4, strokeColor=INK, strokeWidth=0.6)
@@ -203,11 +207,17 @@ def bar(share: float, width: float, colour: Color, threshold: float | None = Non
 
 def swatch(colour: Color, *, hatched: bool = False) -> Drawing:
     made = Drawing(9, 10)
-    made.add(
-        Rect(0, 1, 7, 7, fillColor=None if hatched else colour, strokeColor=colour, strokeWidth=0.6)
-    )
+    made.add(_rectangle(1, 7, 7, None if hatched else colour, colour))
     for ends in ((0, 1, 7, 8), (0, 4.5, 3.5, 8), (3.5, 1, 7, 4.5)) if hatched else ():
         made.add(Line(*ends, strokeColor=colour, strokeWidth=0.5))
+    return made
+
+
+def _rectangle(
+    y: float, width: float, height: float, fill: Color | None, edge: Color | None
+) -> Rect:
+    made = Rect(0, y, width, height)
+    made.setProperties({"fillColor": fill, "strokeColor": edge, "strokeWidth": 0.6})
     return made
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from reportlab.lib.colors import Color
 from reportlab.lib.units import mm
 from reportlab.platypus import Spacer
 
@@ -11,7 +10,17 @@ from histogui.domain.progress import Progress, Report
 from histogui.domain.task import Label
 from histogui.report import counts, layout
 from histogui.report.cards import card_of
-from histogui.report.figures import Figure, Pin, bar, blended, downsample_for, swatch, view
+from histogui.report.figures import (
+    Figure,
+    Mark,
+    Pin,
+    bar,
+    blended,
+    downsample_for,
+    paint,
+    swatch,
+    view,
+)
 from histogui.report.key_items import KeyItem
 from histogui.report.layout import MODEL, Cell, Story, beside, table
 from histogui.report.lettering import text
@@ -84,8 +93,9 @@ def _counts(survey: Survey, findings: Sequence[Finding], whole: Summary) -> Stor
     if len(findings) > 1 and rows:
         story.append(text(f"By {survey.noun}", "heading"))
         for each in counts.by_slide(findings):
-            shares = (1.6, 0.6, *[1] * (len(each.header) - 2))
-            made = table(each.header, each.rows, shares, figures_from=1, total=True, small=True)
+            letters = [max(map(len, title.split())) for title in each.header[2:]]
+            widths = (17, 8, *(max(count, 11) for count in letters))
+            made = table(each.header, each.rows, widths, figures_from=1, total=True, small=True)
             story += [made, Spacer(0, 2 * mm)]
         notes = [counts.NO_COUNT_MEANS]
         notes += ["Where photographs overlap, what they share counts twice."] * survey.case.pooled
@@ -147,11 +157,9 @@ def _map(finding: Finding, keys: Sequence[KeyItem]) -> Story:
     pins = [Pin(str(key.number), key.centre, MODEL) for key in keys]
     for part in gravest_first(finding.summary.fragments or (), results.card)[:_MOST_FRAGMENTS]:
         pins.insert(0, Pin(f"F{part.number}", (part.bounds.x, part.bounds.y), layout.PLAIN))
-    marks = [*hatchings(results.coverage()), *pins]
+    marks: list[Mark] = [*hatchings(results.coverage()), *pins]
     legend: list[list[Cell]] = [
-        [swatch(Color(*(value / 255 for value in rgb))), text(title, "cell")]
-        for title, rgb in tint.legend
-        if rgb
+        [swatch(paint(rgb)), text(title, "cell")] for title, rgb in tint.legend if rgb
     ]
     notes: Story = [text(finding.slide, "strong"), text("The call on each tile", "header")]
     notes += [beside(legend, (11, BESIDE_PICTURE - 11))] if legend else []

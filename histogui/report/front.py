@@ -55,7 +55,7 @@ def not_examined(survey: Survey) -> Story:
 
 def gaps(slide: SurveyedSlide) -> list[str]:
     """Sentences; none if all of it was examined."""
-    told = [slide.problem, slide.info and slide.info.planes_note]
+    told = [slide.problem, slide.info.planes_note if slide.info else None]
     for finding in slide.findings:
         whose = f"{finding.results.card.task.title}. " * (len(slide.findings) > 1)
         told.append(whose + areas if (areas := _areas(finding)) else None)

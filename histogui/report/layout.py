@@ -166,4 +166,4 @@ def _bare(
     for side, length in sides.items():
         style.add(f"{side}PADDING", (0, 0), (-1, -1), length)
     # With a very long text, one row can be taller than a page.
-    return Table(rows, widths, style=style, splitInRow=30 * splits, hAlign="LEFT")
+    return Table([*map(list, rows)], widths, style=style, splitInRow=30 * splits, hAlign="LEFT")

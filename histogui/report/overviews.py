@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from reportlab.lib.colors import Color, HexColor
 from reportlab.lib.units import mm
 from reportlab.platypus import Spacer
 
@@ -13,13 +12,14 @@ from histogui.domain.errors import HistoGUIError
 from histogui.domain.progress import Progress, Report
 from histogui.domain.region import Region
 from histogui.report import layout
-from histogui.report.figures import Figure, Hatching, Mark, Pin, extent, swatch, view
+from histogui.report.figures import Figure, Hatching, Mark, Pin, extent, paint, swatch, view
 from histogui.report.key_items import KeyItem
 from histogui.report.layout import GAP, MODEL, PLAIN, READERS, WIDTH, Story, beside
-from histogui.report.lettering import INK, shortened, text
+from histogui.report.lettering import shortened, text
 from histogui.report.survey import Survey, SurveyedSlide
 from histogui.results import wording
 from histogui.results.area import Status
+from histogui.results.colours import GAP_COLOURS
 from histogui.results.summary import NOT_EXAMINED
 from histogui.sample import is_sample
 from histogui.slides import SlideInfo, open_slide
@@ -31,13 +31,6 @@ BESIDE_PICTURE = WIDTH - PICTURE[0] - GAP
 _THUMBNAIL = 60 * mm, 36 * mm
 _SYNTHETIC = "Synthetic: drawn by HistoGUI, and no patient’s."
 _ACROSS = 3
-_GAP_COLOURS: dict[str, str] = {
-    Status.UNREADABLE: "#C81E1E",
-    Status.BLURRED: "#0072B2",
-    Status.PEN: "#00805E",
-    Status.UNFAMILIAR: "#8A6D00",
-    Status.NOT_ANALYSED: "#7A8494",
-}
 
 
 def overviews(
@@ -85,11 +78,7 @@ def hatchings(coverage: Sequence[tuple[Region, Status]]) -> list[Hatching]:
     for piece, status in coverage:
         if status in NOT_EXAMINED:
             gaps[status].append(piece)
-    return [Hatching(pieces, _colour(reason)) for reason, pieces in gaps.items()]
-
-
-def _colour(reason: str) -> Color:
-    return HexColor(_GAP_COLOURS[reason]) if reason in _GAP_COLOURS else INK
+    return [Hatching(pieces, paint(GAP_COLOURS[reason])) for reason, pieces in gaps.items()]
 
 
 def _picture(surveyed: SurveyedSlide, pins: list[Mark], room: tuple[float, float]) -> Story:
@@ -118,7 +107,7 @@ def _facts(slide: SurveyedSlide, width: float, brief: bool) -> Story:
         facts.append(text(f"{found}{glass}.", role))
         legend: list[list[layout.Cell]] = [
             [
-                swatch(_colour(why), hatched=True),
+                swatch(paint(GAP_COLOURS[why]), hatched=True),
                 text(f"{NOT_EXAMINED[why]}: {wording.area(mm2)}", role),
             ]
             for why, mm2 in summary.not_examined_mm2.items()

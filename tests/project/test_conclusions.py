@@ -43,7 +43,7 @@ def test_each_is_one_readers_and_can_be_undone(project, case):
     conclude(project, case, "", "")
     assert (confirmed(project), own_conclusion(project, case)) == ([False], None)
     actions = [revision.action for revision in audit_trail(project, limit=4)]
-    assert actions == ["withdraw conclusion", "conclude", "reject group", "confirm group"]
+    assert actions == ["withdraw conclusion", "conclude", "judge group", "judge group"]
     project.undo()
     assert own_conclusion(project, case).comment == "Colloid nodule."
     project.undo()

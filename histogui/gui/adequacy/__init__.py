@@ -8,14 +8,14 @@ from histogui.gui.review import ReviewPage
 from histogui.gui.shell.actions import Action
 from histogui.gui.state.observable import derived
 from histogui.gui.summary import SummaryPanel
-from histogui.gui.viewer.canvas import Corner, Viewer
+from histogui.gui.viewer.canvas import Viewer
 from histogui.gui.workbench import Workbench
 
 
 def plug_in(bench: Workbench) -> None:
     going, viewer, active = bench.part(Round), bench.part(Viewer), bench.part(ReviewPage).active
     bench.part(SummaryPanel).add_section(AdequacySection(bench), first=True)
-    viewer.add_widget(AdequacyBar(bench), Corner.TOP_LEFT)
+    bench.part(ReviewPage).add("centre", AdequacyBar(bench), stretch=0)
     viewer.add_overlay(GroupOutlines(bench), going.roll, going.in_view, height=6)
     viewer.escaped.listen(lambda _: going.stop())
 

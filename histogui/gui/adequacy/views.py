@@ -1,8 +1,8 @@
-"""Adequacy in the summary, in a strip over the slide, and as outlines on it."""
+"""Adequacy in the summary, in a strip under the slide, and as outlines on it."""
 
 import numpy as np
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from histogui.domain.adequacy import GROUPS_NEEDED, NUCLEI_NEEDED, rule_of_six
 from histogui.gui.adequacy.round import Round
@@ -10,7 +10,7 @@ from histogui.gui.meter import Meter
 from histogui.gui.state.camera import Camera
 from histogui.gui.state.observable import follow
 from histogui.gui.viewer.parts import stroke
-from histogui.gui.widgets import button, column, label, row, styled, tooltip
+from histogui.gui.widgets import Elided, button, column, label, row, styled, tooltip
 from histogui.gui.workbench import Workbench
 from histogui.results import wording
 
@@ -40,10 +40,7 @@ class AdequacySection(QFrame):
             left = wording.counted(len(roll.order), "group")
             here = sum(verdict.confirmed for verdict in roll.judged)
             elsewhere = f" Confirmed on other slides: {roll.confirmed - here}."
-            self._left.setText(
-                f"Not judged: {left} of {NUCLEI_NEEDED} or more nuclei."
-                + elsewhere * (here < roll.confirmed)
-            )
+            self._left.setText(f"Not judged: {left}." + elsewhere * (here < roll.confirmed))
             self._start.setEnabled(len(roll) > 0 and self._round.current.value is None)
 
 
@@ -51,18 +48,20 @@ class AdequacyBar(QFrame):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._round = going = bench.part(Round)
-        self._title, self._line = label(role="strong"), label(role="small")
-        buttons = row(
+        self._title, self._line = Elided(role="strong"), Elided(role="small")
+        layout = row(
+            column(self._title, self._line, gap=0),
             button("Confirm (Y)", lambda: going.judge(True), "primary"),
             button("Reject (X)", lambda: going.judge(False)),
-            None,
             button("Back", lambda: going.step(-1), "link"),
             button("Skip", lambda: going.step(1), "link"),
             button("Done", going.stop, "link"),
-            gap=4,
+            gap=6,
+            margin=(12, 5),
         )
-        layout = column(self._title, self._line, buttons, gap=3, margin=(10, 7))
-        styled(self, "floating").setLayout(layout)
+        layout.setStretch(0, 1)
+        styled(self, "news").setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         follow(self._show, going.roll, going.current)
 
     def _show(self) -> None:

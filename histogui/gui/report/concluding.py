@@ -109,7 +109,7 @@ class ConclusionQuestion(Question):
 
     def accept(self) -> None:
         bench, case, then_report = self._bench, self._case, self._then_report
-        words = {"category": self.category.value, "comment": self.comment.toPlainText()}
+        words = self.category.value, self.comment.toPlainText()
         blind, with_labels = not self.everything.isChecked(), self.with_labels.isChecked()
 
         def saved(_: None) -> None:
@@ -125,7 +125,7 @@ class ConclusionQuestion(Question):
                 self.confirm.setEnabled(True)
 
         self.confirm.setEnabled(False)
-        bench.part(Library).use(partial(conclude, case=case, **words), saved, ended=ended)
+        bench.part(Library).use(lambda project: conclude(project, case, *words), saved, ended=ended)
 
 
 def _write(bench: Workbench, case: Case, blind: bool, with_labels: bool) -> None:

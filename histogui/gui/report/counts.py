@@ -1,5 +1,7 @@
 """The model's counts on each slide of a case, and on all of them."""
 
+import textwrap
+
 from histogui.domain.lab import Case
 from histogui.gui.activity import Activities
 from histogui.gui.library.library import Library
@@ -41,7 +43,8 @@ def _parts(survey: Survey, task: str) -> list[Part]:
     for counts in by_slide(findings) if findings else ():
         table = Table(_MOST_ROWS)
         # The case comes first here, where the end of a long table is out of sight.
-        table.fill(counts.header, [counts.rows[-1], *counts.rows[:-1]])
+        header = [textwrap.fill(title, 13, break_long_words=False) for title in counts.header[1:]]
+        table.fill([counts.title, *header], [counts.rows[-1], *counts.rows[:-1]])
         parts.append(table)
     if findings:
         parts.append(label(NO_COUNT_MEANS, "small", wrap=True))
