@@ -12,6 +12,7 @@ import torch
 from scipy.spatial import KDTree
 
 from histogui import __version__, files
+from histogui.analysis import loaded
 from histogui.analysis.explain import explain
 from histogui.analysis.run import analyse
 from histogui.analysis.scan import request_for
@@ -77,11 +78,13 @@ def thyroid(trial: Trial) -> str:
 
 def colorectal(trial: Trial) -> str:
     # Not by analysis, which may rightly decline a smear as tissue.
-    tiles = [_explained(trial, "colorectal", cell, []) for cell in (0, -1)]
-    probabilities = np.stack([tile.probabilities for tile in tiles])
+    tile = _explained(trial, "colorectal", 0, []).picture
+    tiles = np.stack([tile, 255 - tile])  # unlike enough for any working model to tell apart
+    classifier = loaded.classifier(_model("colorectal"), trial.device)
+    probabilities = classifier.predict(tiles).probabilities
     _expect_probabilities(probabilities)
     _expect(np.allclose(probabilities.sum(axis=1), 1, atol=1e-3), "Its classes do not sum to 1.")
-    return f"{_model('colorectal').card.version} judged {len(tiles)} tiles"
+    return f"{classifier.card.version} judged {len(tiles)} tiles"
 
 
 def grad_cam(trial: Trial) -> str:
