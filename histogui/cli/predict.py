@@ -1,6 +1,8 @@
 """`histogui predict`"""
 
 import math
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +19,9 @@ def command(
     data: Annotated[Path, typer.Argument(help="A table of images, its folder, or a project.")],
     model: Annotated[str, typer.Option(help="A model's name or folder.")],
     out: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    stain: Annotated[
+        str, typer.Option(help="The images' stain. In another than the model's, it makes no call.")
+    ] = "",
     device: Annotated[str | None, typer.Option(help="cuda, mps or cpu.")] = None,
 ) -> None:
     """Write calibrated probabilities for each image of a table."""
@@ -26,6 +31,8 @@ def command(
     if out.exists() and any(out.samefile(t) for t in (data, data / "labels.csv") if t.exists()):
         raise HistoGUIError(f"{out} is the table of labels itself; give another file for --out.")
     examples = read_data([data], chosen.card.task, labelled=False)
+    if stain:
+        examples = replace(examples, items=tuple(replace(e, stain=stain) for e in examples.items))
     from histogui.training.predict import predict
 
     with progress_bar() as report:
@@ -38,6 +45,9 @@ def command(
         )
     )
     write_csv(out, header, rows, excel=False)
+    if declined := Counter(status for status in found.statuses if status != "ok"):
+        counts = ", ".join(f"{count:,} {status}" for status, count in declined.most_common())
+        say(f"Of {len(found.statuses):,} images, the model makes no call on: {counts}.")
     for problem in found.problems:
         say(problem)
     if found.problems:

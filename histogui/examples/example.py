@@ -46,6 +46,8 @@ class Example:
     """For an outlines task, reads a map of the picture's size with one number per nucleus."""
     source: str = ""
     """The name of the data set, where several are trained on together."""
+    stain: str = ""
+    """As its case or the user states it."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,12 @@ class Examples:
     items: tuple[Example, ...]
     local: bool = False
     """They are this lab's own, from a project."""
+
+    @property
+    def stains(self) -> str | None:
+        """For the card of a model that learns from them or is checked on them."""
+        stated = {example.stain for example in self.items if example.split != "test"}
+        return ", ".join(sorted(stated - {""})) or None
 
 
 def picture(example: Example, task: Task, view: View) -> Pixels:

@@ -23,6 +23,7 @@ from histogui.examples.example import Example, Examples, Reading
 from histogui.examples.tissue import MIN_TISSUE, tissue_share
 from histogui.project.annotations import outlines_in
 from histogui.project.ballots import ballots, voted_tasks
+from histogui.project.cases import slides
 from histogui.project.identity import reader_names
 from histogui.project.patches import load_picture
 from histogui.project.placement import draw_side, placements
@@ -38,12 +39,14 @@ def read_project(folder: Path, task: Task | None = None, as_of: int | None = Non
     with Project.read(folder, as_of) as project:
         task = task or only_task(project)
         placed = placements(project)
+        stains = {entry.fingerprint: entry.stain for entry in slides(project)}
         found = _regions(project) if task.kind == "outlines" else _voted(project, task)
         items = []
         for example in found:
             slide = example.group
             place = placed.get(slide) or Placement(slide, slide, draw_side(slide))
-            items.append(replace(example, group=place.group, split=place.side))
+            stain = stains.get(slide, "")
+            items.append(replace(example, group=place.group, split=place.side, stain=stain))
     return Examples(task, tuple(items), local=True)
 
 

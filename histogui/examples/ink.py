@@ -13,7 +13,7 @@ from histogui.examples.crop import resample
 _PIXEL_UM, _WINDOW_UM, _SHORTEST_STROKE_UM = 4.0, 48.0, 150.0
 # In grey levels.
 _EVEN_WITHIN = 20.0
-_DENSE_BELOW, _BLACK_BELOW, _NO_LIGHT_BELOW = 80, 50, 16
+_DENSE_BELOW, _BLACK_BELOW, _NO_LIGHT_BELOW = 80, 50, 8
 
 
 def is_inky(colours: Floats) -> Bools:

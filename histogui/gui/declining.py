@@ -12,7 +12,7 @@ from histogui.results.reader import Results
 from histogui.results.summary import Summary, other_stain
 
 _UNLIKE = "unlike the material that this model learnt from, so it makes no call there."
-_TEACH = "You can still vote. To teach the model, vote on such cases, retrain it and check it."
+_TEACH = "To teach it, vote on such cases, then retrain and check it."
 _REMEDIES = {
     Status.BLURRED: "is too blurred to examine. Refocus, and scan or photograph it again.",
     Status.PEN: "is under pen marks, or too thick. Clean off any ink and scan it again.",

@@ -4,13 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from histogui.domain.region import PLAUSIBLE_MPP
 from histogui.slides.errors import NotBrightfield, ScaleNeeded, TooCoarse
 
 if TYPE_CHECKING:
     from histogui.slides.info import SlideInfo
 
-PLAUSIBLE_MPP = (0.02, 50.0)
-"""From a camera behind a 100× objective to a scanner's overview."""
 UM_PER_INCH = 25_400
 _PRINT_DPI = (600, 720, 1000, 1200, 2400)
 """What picture editors write, and would otherwise pass for an overview's scale."""
@@ -56,10 +55,10 @@ def analysis_scale(info: "SlideInfo", answer_mpp: float | None, coarsest_mpp: fl
     the slide cannot be analysed by a model that needs `coarsest_mpp` or finer.
     """
     if not info.brightfield:
-        area = f"its {info.scanned_mm2:.3g} mm² are" if info.scanned_mm2 else "it is"
+        area = f" ({info.scanned_mm2:.3g} mm²)" if info.scanned_mm2 else ""
         raise NotBrightfield(
-            f"{info.path} is not a brightfield image (it looks like fluorescence), so {area} not "
-            "examined and can only be viewed; use a brightfield scan."
+            f"{info.path} is not a brightfield image (it looks like fluorescence), so it can be "
+            f"viewed but is not examined{area}; use a brightfield scan."
         )
     scale = info.scale
     if answer_mpp is not None:

@@ -87,7 +87,7 @@ def recalibrate(
 ) -> Model:
     """The same weights in the new folder `out`, measured and calibrated on these examples.
 
-    Their material becomes the familiar one, since the probabilities now hold for it.
+    Their material and stain become the familiar ones, since the probabilities now hold for it.
     """
     if out.exists():
         raise HistoGUIError(f"{out} already exists; give a new folder for the model.")
@@ -119,6 +119,7 @@ def recalibrate(
     )
     update = {
         "unfamiliar_above": fit_reference(classifier.network.reference, features, data.groups[own]),
+        "stain": examples.stains or card.stain,
         "name": out.name,
         "created": datetime.now(UTC).replace(microsecond=0),
         "parent": card.version,

@@ -16,7 +16,6 @@ from histogui.examples import mhist
 from histogui.examples.example import Examples
 from histogui.examples.from_project import read_project
 from histogui.examples.table import read_table
-from histogui.project.store import Project
 from histogui.training import inventory
 from histogui.training.about import About
 from histogui.training.evaluate import evaluate, recalibrate
@@ -78,11 +77,7 @@ def _material(order: Order) -> tuple[Examples, About]:
         about = _MHIST if mhist.is_download(order.source) else About()
         return read_table(order.source, order.task), about
     examples = read_project(order.source, order.task, order.as_of)
-    with Project.read(order.source, order.as_of) as project:
-        cases = inventory.cases_by_group(project)
-    groups = {example.group for example in examples.items if example.split != "test"}
-    stains = sorted({cases[group].stain for group in groups & cases.keys()} - {""})
-    return examples, About(stain=", ".join(stains) or None)
+    return examples, About(stain=examples.stains)
 
 
 def _as_one_stage(report: Report) -> Report:

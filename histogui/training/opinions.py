@@ -17,7 +17,7 @@ from histogui.training.predict import predict
 def opinions(folder: Path, model: Model, report: Report = silent) -> dict[str, dict[str, str]]:
     """By item id, from the kept pictures. A region gets the mean of its tiles.
 
-    What is unfamiliar or unreadable has no answers.
+    What is unfamiliar, blurred, inked or unreadable has no answers.
     """
     with Project.read(folder) as project:
         items = [ballot.item for ballot in ballots(project, model.card.task)]
