@@ -33,6 +33,7 @@ def card_of(key: KeyItem, width: float) -> Story:
     return [
         text(f"{key.number} · {key.label.title}", "strong"),
         beside([pictures], (side, _BETWEEN, side)),
+        Spacer(0, 1.5),
         text(place, "faint"),
         Spacer(0, 1.5),
         _probabilities(key, width),

@@ -23,7 +23,8 @@ from histogui.results.colours import Colour
 from histogui.slides import Slide
 
 _PIXELS_PER_POINT = 3.5  # about 250 dpi
-_STRIPE = 5
+_STRIPE = 6
+_SCALE_BAR = 9
 _PIN = 5.2
 
 
@@ -139,7 +140,7 @@ class Figure(Flowable):
             (left, up)
             for left, up in around
             if _PIN < left < self.width - _PIN
-            and _PIN < up < self.height - _PIN
+            and _SCALE_BAR + _PIN < up < self.height - _PIN
             and all(math.dist((left, up), other) > 2.2 * _PIN for other in self._heads)
         )
         return next(free, (x, y))
@@ -152,7 +153,7 @@ class Figure(Flowable):
         self.canv.setStrokeColor(hatching.colour)
         self.canv.setLineWidth(0.8)
         self.canv.clipPath(self._path(rings), stroke=1)
-        self.canv.setLineWidth(0.5)
+        self.canv.setLineWidth(0.4)
         for start in range(0, math.ceil(self.width + self.height), _STRIPE):
             self.canv.line(start - self.height, 0, start, self.height)
 
@@ -163,7 +164,7 @@ class Figure(Flowable):
         length, caption = um / um_per_point, wording.length(um)
         canvas.setFont(REGULAR, 5.5)
         canvas.setFillColor(Color(1, 1, 1, 0.85))
-        canvas.rect(0, 0, length + canvas.stringWidth(caption) + 8, 9, stroke=0, fill=1)
+        canvas.rect(0, 0, length + canvas.stringWidth(caption) + 8, _SCALE_BAR, stroke=0, fill=1)
         canvas.setFillColor(INK)
         canvas.rect(3, 3.7, length, 1.3, stroke=0, fill=1)
         canvas.drawString(length + 5.5, 2.5, caption)

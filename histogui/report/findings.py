@@ -94,7 +94,7 @@ def _counts(survey: Survey, findings: Sequence[Finding], whole: Summary) -> Stor
         story.append(text(f"By {survey.noun}", "heading"))
         for each in counts.by_slide(findings):
             letters = [max(map(len, title.split())) for title in each.header[2:]]
-            widths = (17, 8, *(max(count, 11) for count in letters))
+            widths = (21, 7.5, *(max(count, 11) for count in letters))
             made = table(each.header, each.rows, widths, figures_from=1, total=True, small=True)
             story += [made, Spacer(0, 2 * mm)]
         notes = [counts.NO_COUNT_MEANS]

@@ -93,7 +93,7 @@ def _picture(surveyed: SurveyedSlide, pins: list[Mark], room: tuple[float, float
 def _facts(slide: SurveyedSlide, width: float, brief: bool) -> Story:
     role = "small" if brief else "cell"
     facts: Story = [text(slide.entry.name, "strong")]
-    facts += [text(_scale(slide, slide.info), role)] if slide.info else []
+    facts += [text(f"Scale: {_scale(slide, slide.info)}", role)] if slide.info else []
     facts += [text(_SYNTHETIC, "called")] if slide.info and is_sample(slide.info.path) else []
     facts += [text(slide.problem, "called")] if slide.problem else []
     for finding in slide.findings:
@@ -123,7 +123,7 @@ def _scale(slide: SurveyedSlide, info: SlideInfo) -> str:
     if scale := info.scale:
         sides = " × ".join(dict.fromkeys(f"{mpp:.4g}" for mpp in (scale.mpp_x, scale.mpp_y)))
         return f"{sides} µm/px, from the file ({scale.origin})."
-    return f"No scale: the file {info.scale_problem}."
+    return f"not known, as the file {info.scale_problem}."
 
 
 def _labels(info: SlideInfo) -> Story:

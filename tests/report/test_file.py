@@ -70,7 +70,7 @@ def test_very_long_texts_run_on_over_the_pages(project, written, out):
 
 def test_the_label_is_in_the_report_only_if_asked_for(project, written, out, tmp_path):
     add_case(project, labelled_slide(tmp_path / "slide.ome.tif"))
-    assert "No scale: the file does not record its scale" in written()
+    assert "Scale: not known, as the file does not record its scale" in written()
     assert [is_green(picture) for picture in pictures_in(out)] == [False]
     written(with_labels=True)
     assert sum(map(is_green, pictures_in(out))) == 1
