@@ -87,6 +87,8 @@ def bundled_models() -> list[Model]:
 
 def seal(card: ModelCard, folder: Path) -> ModelCard:
     """Write the card beside its weights, with a version made from both and the same in any lab."""
+    if objection := objection_to(card):
+        raise HistoGUIError(f"The new model {objection}; train it with other settings.")
     with (folder / WEIGHTS_FILE).open("rb") as weights:
         digest = hashlib.file_digest(weights, "sha256")
     of_weights = digest.hexdigest()

@@ -23,7 +23,8 @@ _BEYOND_ANY_SLIDE_PX = 1e9
 
 
 def as_points(vertices: ArrayLike) -> Points:
-    return tuple((x, y) for x, y in np.asarray(vertices, np.float64).round(2).tolist())
+    with np.errstate(over="ignore"):  # `require_points` refuses such a coordinate
+        return tuple((x, y) for x, y in np.asarray(vertices, np.float64).round(2).tolist())
 
 
 def bounds(vertices: ArrayLike) -> Region:

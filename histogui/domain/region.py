@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass
 
+MAX_SIDE_PX = 1_000_000
+"""Of a slide: 75 mm at 0.1 µm/px fit."""
+PLAUSIBLE_MPP = (0.02, 50.0)
+"""From a camera behind a 100× objective to a scanner's overview."""
+
 
 @dataclass(frozen=True)
 class Region:

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from histogui.domain.region import PLAUSIBLE_MPP
+
 Unit = Literal["nucleus", "tile"]
 Kind = Literal["single-label", "multi-label", "outlines"]
 
 MAX_LABELS = 1000
 SIDES_PX = range(8, 8192 + 1)
-_MPP = (0.02, 50.0)
 _MAX_NAME = 200
 
 
@@ -55,8 +56,8 @@ class Task:
             return "two labels of one name"
         if self.size_px not in SIDES_PX:
             return f"pictures outside {SIDES_PX[0]} to {SIDES_PX[-1]:,} pixels a side"
-        if self.mpp is not None and not _MPP[0] <= self.mpp <= _MPP[1]:
-            return "a scale outside {:g} to {:g} µm/px".format(*_MPP)
+        if self.mpp is not None and not PLAUSIBLE_MPP[0] <= self.mpp <= PLAUSIBLE_MPP[1]:
+            return "a scale outside {:g} to {:g} µm/px".format(*PLAUSIBLE_MPP)
         if len(self.name) > _MAX_NAME:
             return f"a name of over {_MAX_NAME} letters"
         return None

@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from histogui.domain.errors import HistoGUIError
+from histogui.domain.region import PLAUSIBLE_MPP
 from histogui.domain.task import (
     BUILT_IN,
     MAX_LABELS,
@@ -34,7 +35,6 @@ _SPLITS: dict[str, Split | None] = {
     **dict.fromkeys(("val", "valid", "validation"), "val"),
     **dict.fromkeys(("test", "testing"), "test"),
 }
-_MPP_RANGE = (0.02, 50.0)
 _ENOUGH_TO_REPEAT = 12
 
 
@@ -228,7 +228,7 @@ def _mpp(row: Row) -> float | None:
         mpp = float(fold(row["mpp"]).replace(",", "."))
     except ValueError:
         mpp = math.nan
-    if not _MPP_RANGE[0] <= mpp <= _MPP_RANGE[1]:
+    if not PLAUSIBLE_MPP[0] <= mpp <= PLAUSIBLE_MPP[1]:
         raise row.fault(f"mpp is {row['mpp']}; give µm per pixel as a number such as 0.25")
     return mpp
 

@@ -19,7 +19,6 @@ from torchvision.models.detection.rpn import AnchorGenerator
 from torchvision.models.resnet import BasicBlock
 from torchvision.ops import Conv2dNormActivation, MultiScaleRoIAlign, nms, roi_align
 
-BACKBONE = "nuclei-resnet"
 STRIDE = 16
 """Tiles are padded to a multiple of this."""
 VERTICES = 32

@@ -31,6 +31,9 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 
 # The plus keeps SQLite from scanning by row number where an index would serve.
 _AS_OF = "(SELECT rowid AS rowid, * FROM records WHERE +rowid <= {:d})"
+# Like a view, such a column would run what the file's author wrote.
+_COMPUTED_COLUMNS = """SELECT 1 FROM sqlite_master AS tables, pragma_table_xinfo(tables.name)
+    WHERE tables.type = 'table' AND hidden"""
 _COLUMNS = ", ".join(Record._fields)
 _PATIENCE_S = 30
 _PAUSE_S = 0.003
@@ -79,7 +82,8 @@ class Database:
         ours = self.query("PRAGMA application_id")[0][0] == APPLICATION_ID
         if ours and self.version > len(MIGRATIONS):
             raise HistoGUIError(f"{self.path} is from a newer HistoGUI; upgrade to use it.")
-        if not ((ours and types <= {"table", "index"}) or (may_be_empty and not types)):
+        plain = types <= {"table", "index"} and not self.query(_COMPUTED_COLUMNS)
+        if not ((ours and plain) or (may_be_empty and not types)):
             raise HistoGUIError(f"{self.path} {_DAMAGED}.")
 
     @property
@@ -113,7 +117,7 @@ class Database:
                 yield
         except sqlite3.ProgrammingError:
             raise
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # it may quote the damage
             cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)
             raise HistoGUIError(f"{self.path} {cause}.") from error
 

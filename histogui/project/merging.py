@@ -17,6 +17,7 @@ from histogui.project.database import Database
 from histogui.project.patches import picture_key
 from histogui.project.records import KINDS, Record, Thing, heads, scope_of
 from histogui.project.store import Project, new_id, now
+from histogui.project.vetting import is_picture, is_plausible
 
 SUFFIX = ".histowork"
 _STEP = 500
@@ -114,6 +115,7 @@ def _checked(record: Record, path: Path) -> Thing | None:
         thing = record.value()
         sound = all(isinstance(value, str) for value in record[:-1])
         sound &= record.kind in KINDS and datetime.fromisoformat(record.at).tzinfo is not None
+        sound &= thing is None or is_plausible(thing)
         if sound and (not thing or (thing.id, scope_of(thing)) == (record.thing, record.scope)):
             return thing
     except (ValueError, KeyError, TypeError):
@@ -154,6 +156,6 @@ def _copy_pictures(
         if done % _STEP == 0:
             report(Progress("Copying pictures", done, len(wanted)))
         png = source.picture(key)
-        if picture_key(png) != key:
+        if picture_key(png) != key or not is_picture(png):
             raise HistoGUIError(f"{source.path} holds a damaged picture; copy or export it again.")
         target.insert_picture(key, slide, png)

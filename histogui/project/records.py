@@ -14,6 +14,7 @@ import pydantic.types  # noqa: F401
 from pydantic import TypeAdapter
 
 from histogui.domain import adequacy, approval, conclusion, drawing, lab, vote
+from histogui.domain.errors import HistoGUIError
 
 Thing = (
     lab.Reader | lab.Case | lab.Sameness | lab.Location | lab.Membership | lab.RecordedScale
@@ -55,7 +56,12 @@ def scope_of(thing: Thing) -> str:
 
 
 def encode(thing: Thing) -> str:
-    return _adapter(type(thing).__name__).dump_json(thing).decode()
+    try:
+        return _adapter(type(thing).__name__).dump_json(thing).decode()
+    except ValueError as error:  # half a surrogate pair, as in a file's name of another encoding
+        raise HistoGUIError(
+            "A name or note holds a broken character, so it was not saved; retype or rename it."
+        ) from error
 
 
 def decode(kind: type[T], body: str) -> T:

@@ -1,5 +1,6 @@
 """Pixels: whole-slide images and photographs of every format, behind one interface."""
 
+from histogui.domain.region import PLAUSIBLE_MPP
 from histogui.slides.errors import (
     NotBrightfield,
     ScaleNeeded,
@@ -10,7 +11,7 @@ from histogui.slides.errors import (
 from histogui.slides.finding import SUFFIXES, find_slides
 from histogui.slides.info import SlideInfo
 from histogui.slides.opening import open_slide
-from histogui.slides.scale import PLAUSIBLE_MPP, Scale, analysis_scale
+from histogui.slides.scale import Scale, analysis_scale
 from histogui.slides.slide import Slide
 
 __all__ = [

@@ -11,7 +11,7 @@ import numpy as np
 
 from histogui.domain.arrays import Pixels
 from histogui.domain.errors import HistoGUIError, is_out_of_memory
-from histogui.domain.region import Region
+from histogui.domain.region import MAX_SIDE_PX, Region
 from histogui.slides.dicom_series import Series, is_dicom
 from histogui.slides.errors import UnreadableSlide, damaged, too_large
 from histogui.slides.finding import absolute, dicom_slide, find_slides
@@ -21,7 +21,6 @@ from histogui.slides.slide import Slide
 from histogui.slides.source import (
     MAX_COARSEST_PIXELS,
     MAX_LEVEL_STEP,
-    MAX_SIDE_PX,
     Box,
     Source,
     spot_checks,

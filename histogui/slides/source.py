@@ -12,7 +12,6 @@ from histogui.domain.arrays import Pixels
 from histogui.domain.region import Region
 from histogui.slides.scale import Scale
 
-MAX_SIDE_PX = 1_000_000
 MAX_LEVEL_STEP = 32
 """From a level with more than `MAX_COARSEST_PIXELS` to the next."""
 MAX_COARSEST_PIXELS = 2_500_000_000

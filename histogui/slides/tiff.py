@@ -18,6 +18,7 @@ from histogui.slides.errors import UnreadableSlide, damaged, too_large
 from histogui.slides.scale import UM_PER_INCH, Scale, claimed
 from histogui.slides.scanner import open_scanner_file
 from histogui.slides.source import Box, Source
+from histogui.slides.tiff_limits import check_chain, check_ome
 from histogui.slides.tiff_pixels import TiffPixels, channel_count, has_known_colours
 
 # What tifffile would print about a broken file reaches the user as one sentence instead.
@@ -38,8 +39,10 @@ _NDPI_FLUORESCENCE_FILTER = 65434
 
 def open_tiff(path: Path) -> Source:
     """Through OpenSlide where it sees all that the file holds, else through tifffile."""
+    check_chain(path)
     with ExitStack() as cleanup:
         tiff = cleanup.enter_context(TiffFile(path))
+        check_ome(path, tiff.ome_metadata or "")
         series = _slide_series(path, tiff)
         _check_extent(path, tiff, series)
         planes = math.prod(size for axis, size in _axes(series) if axis in "ZIQ")

@@ -21,7 +21,7 @@ class About(BaseModel):
 def read_about(path: Path) -> About:
     try:
         return About.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise HistoGUIError(
             f"{path} cannot be read; it must be TOML with a stain, and lists of credits and limits."
         ) from error

@@ -11,12 +11,12 @@ import numpy as np
 from histogui.catalog.card import Architecture, ModelCard, group_hash
 from histogui.catalog.library import find_model, model_in_use
 from histogui.catalog.model import WEIGHTS_FILE, Model, seal
+from histogui.catalog.vetting import SEGMENTER
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.progress import Report, silent
 from histogui.domain.task import COLORECTAL, THYROID, Task
 from histogui.examples.example import Examples
 from histogui.files import written_whole
-from histogui.networks import maskrcnn
 from histogui.networks.device import choose_device
 from histogui.networks.weights import save_weights
 from histogui.training import splits
@@ -97,7 +97,7 @@ def _first_card(
         version="",
         created=datetime.now(UTC).replace(microsecond=0),
         task=examples.task,
-        architecture=Architecture(backbone=maskrcnn.BACKBONE),
+        architecture=Architecture(backbone=SEGMENTER),
         stain=about.stain or (same_task.stain if same_task else None),
         credits=tuple(dict.fromkeys(about.credits + (earlier.credits if earlier else ()))),
         limits=tuple(dict.fromkeys(about.limits + (same_task.limits if same_task else ()))),

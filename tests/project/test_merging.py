@@ -155,6 +155,10 @@ def test_a_shared_folder_passes_over_a_half_copied_file(project, other, tmp_path
         "UPDATE records SET scope = '' WHERE kind = 'Vote'",
         "UPDATE pictures SET png = x'00'",
         "DROP TABLE pictures",
+        "ALTER TABLE pictures ADD COLUMN more AS (zeroblob(900000000))",
+        "CREATE VIEW more AS SELECT 1",
+        "UPDATE records SET body = json_set(body, '$.mpp', 1e9) WHERE kind = 'Item'",
+        "UPDATE records SET body = json_set(body, '$.patch.width', 0) WHERE kind = 'Item'",
         "PRAGMA user_version=99",
     ],
 )
