@@ -38,9 +38,8 @@ def written_whole(target: Path) -> Iterator[Path]:
         yield draft
         _flush(draft)
         patiently(lambda: draft.replace(target))
-    except OSError as error:
-        if error.errno and str(error.filename or draft).startswith(str(draft)):
-            error.filename, error.filename2 = str(target), None  # the name that the user knows
+    except Exception as error:
+        _rename_in(error, str(draft), str(target))
         raise
     finally:
         if draft.is_dir():
@@ -62,6 +61,15 @@ def patiently(change: Callable[[], T]) -> T:
 def set_aside(damaged: Path) -> Path:
     """Give the file a name that no earlier damaged one has, and return it."""
     return damaged.rename(damaged.with_stem(f"{damaged.stem}-damaged-{uuid4().hex[:4]}"))
+
+
+def _rename_in(error: Exception, draft: str, target: str) -> None:
+    """The user knows the target's name, and not the draft's."""
+    if isinstance(error, OSError):
+        if error.errno and str(error.filename or draft).startswith(draft):
+            error.filename, error.filename2 = target, None
+    elif len(error.args) == 1 and draft in str(error):
+        error.args = (str(error).replace(draft, target),)
 
 
 def _flush(draft: Path) -> None:

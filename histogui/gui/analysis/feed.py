@@ -25,6 +25,7 @@ from histogui.results.human import HumanWork, human_work, lay_over
 from histogui.results.reader import Results, read_results
 from histogui.results.request import Request
 from histogui.results.screening import screener_among
+from histogui.results.store import DamagedResults
 
 _LEAST_REST_S = 0.2
 _REST_PER_WORK = 6
@@ -68,6 +69,7 @@ class ResultsFeed(QObject):
         self._request = derived(self._possible_request, *sources)
         self._request.on_change(self._start_afresh)
         self._library.state.watch(self._follow_project)
+        self._background.failed.listen(self._forget_if_damaged)
 
     @property
     def settled(self) -> bool:
@@ -94,6 +96,11 @@ class ResultsFeed(QObject):
         if corrected or (state and state.touches(Vote, Adjudication, Sameness)):
             self._edition += 1
             self.refresh(at_once=corrected)
+
+    def _forget_if_damaged(self, error: BaseException) -> None:
+        if isinstance(error, DamagedResults):
+            self._last = None
+            self._session.forget_results()
 
     def _start_afresh(self) -> None:
         self._background.drop(self)
@@ -126,6 +133,9 @@ class ResultsFeed(QObject):
         if gone := {id for id in chosen if not results or results.row_of(id) is None}:
             session.selection.set(tuple(id for id in chosen if id not in gone))
         session.results.set(results)
+        if results and results.card.task.unit == "nucleus" and not self._behind:
+            # A second's work for a million, which sorting by it would otherwise wait for.
+            self._background.read(lambda: results.nearest_um, topic=(self, "ahead"))
 
 
 def _read(

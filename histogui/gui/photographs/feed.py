@@ -23,6 +23,7 @@ from histogui.gui.state.album import Album
 from histogui.gui.state.observable import Value
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
+from histogui.jobs.worker import WorkerLost
 from histogui.project.cases import SlideEntry
 from histogui.project.store import Project
 from histogui.results.request import Request
@@ -129,23 +130,37 @@ class AlbumFeed:
 
     def _run(self, entries: list[SlideEntry], planned: list[Request | None]) -> None:
         requests = [request for request in planned if request]
-        slides = [request.fingerprint for request in requests]
         unscaled = [
             f"{entry.name} is missing or has no scale; choose it in the list to put that right."
             for entry, request in zip(entries, planned, strict=True)
             if request is None
         ]
+        self._run_each(requests, unscaled)
+
+    def _run_each(self, requests: list[Request], earlier_failures: list[str]) -> None:
+        slides, in_hand = [request.fingerprint for request in requests], 0
 
         def step(progress: Progress) -> None:
-            self._refresh(slides[max(0, progress.done - 1) : progress.done])
+            nonlocal in_hand
+            in_hand = progress.done
+            self._refresh(slides[max(0, in_hand - 1) : in_hand])
+
+        def go_on(error: BaseException) -> None:
+            if isinstance(error, WorkerLost) and requests:
+                lost = f"The analysis of {requests[in_hand].slide.name} ended abruptly; try again."
+                # From the start: what is finished is passed over, and what failed is told again.
+                others = requests[:in_hand] + requests[in_hand + 1 :]
+                self._run_each(others, [*earlier_failures, lost])
+            else:
+                self._bench.fail(error)
 
         def done(failures: list[str]) -> None:
-            if failures := unscaled + failures:
+            if failures := earlier_failures + failures:
                 count = wording.counted(len(failures), "photograph")
                 self._bench.fail(HistoGUIError(f"{count} could not be analysed: {failures[0]}"))
 
         job = Job("The analysis of the case", _ANALYSE_EACH, {"requests": requests})
-        self._bench.part(Analyses).run(job, slides, done, progress=step)
+        self._bench.part(Analyses).run(job, slides, done, progress=step, failed=go_on)
 
 
 def _read(subject: _Subject, stale: set[str], before: dict[str, Page]) -> dict[str, Page]:

@@ -9,6 +9,7 @@ from histogui.gui.state.lineup import OVERALL, Lineup, Order, line_up
 from histogui.gui.summary import SummaryPanel
 from histogui.gui.viewer.canvas import Viewer
 from histogui.gui.voting.queues import open_check_queue
+from histogui.jobs.worker import WorkerLost
 from histogui.project import cases
 from histogui.results.grid import Grid
 from tests.gui.driving import LEFT, click_card, on_screen, words
@@ -93,6 +94,24 @@ def test_one_gallery_and_one_summary_span_the_photographs(bench, jobs, use, qtbo
         assert items.queue_of_selection() == "random"
         visited.add((session.slide.value.info.name, session.current.value))
         bench.actions["Next item"].trigger()
+
+
+def test_a_photograph_that_kills_the_worker_costs_no_other(bench, jobs, use, qtbot, tmp_path):
+    preset = use(lambda project: cases.save_preset(project, "Camera", 100, 50))
+    paths = photographs(tmp_path / "C-17", 3)
+    bench.session.asked_to_open.emit([tmp_path / "C-17"])
+    dialog = asked(bench, qtbot)
+    dialog.preset.set(preset)
+    dialog.confirm.click()
+    qtbot.waitUntil(lambda: bool(bench.session.album.value and bench.session.mpp.value))
+
+    bench.actions["Analyse the whole slide"].trigger()
+    qtbot.waitUntil(lambda: "requests" in jobs[-1][0].arguments)
+    jobs[-1][1].outcome.set_exception(WorkerLost())
+    qtbot.waitUntil(lambda: len(jobs[-1][0].arguments.get("requests", ())) == 2)
+    assert [request.slide for request in jobs[-1][0].arguments["requests"]] == paths[1:]
+    jobs[-1][1].outcome.set_result([])
+    qtbot.waitUntil(lambda: paths[0].name in bench.window.messages.text)
 
 
 def test_other_orders_draw_on_each_photograph_in_proportion():
