@@ -1,5 +1,8 @@
 """The parts of a picture of a slide that cannot be examined. No torch."""
 
+from collections.abc import Sequence
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -7,13 +10,17 @@ from histogui.analysis.scan import Picture
 from histogui.domain.arrays import Bools, Ints, Pixels
 from histogui.domain.flaw import Flaw
 from histogui.domain.region import Region
-from histogui.examples.flaws import flaw_of, share, survey
+from histogui.examples.flaws import prevailing, share, survey
 from histogui.examples.tissue import MIN_TISSUE, tissue_share
 from histogui.results.area import Status
+from histogui.results.gaps import cells_at
 from histogui.slides.pyramid import DAMAGE_COLOUR
+from histogui.slides.source import Box
 
 _CLEAR_OF_DAMAGE_UM = 16.0
 """A nucleus nearer than this might be cut."""
+_LATTICE = (np.indices((8, 8)).reshape(2, -1).T + 0.5) / 8
+"""Points all over a square of side 1."""
 
 
 def gaps_in(picture: Picture, region: Region) -> Ints:
@@ -29,16 +36,27 @@ def gaps_in(picture: Picture, region: Region) -> Ints:
     return gaps
 
 
-def tile_flaw(tile: Pixels, mpp: float, whole: bool = True) -> Flaw:
-    """Why a tile is not classified, if it is not. `whole` is of the picture that it is cut from."""
-    if not whole and _damage(tile).any():
-        return Flaw.UNREADABLE
-    if tissue_share(tile) >= MIN_TISSUE:
-        return flaw_of(tile, mpp)
-    # Black ink has no colour, so it is not tissue; but neither is it glass.
-    dark = np.mean(tile[::4, ::4, 1] < 128) >= MIN_TISSUE
-    flaw = flaw_of(tile, mpp) if dark else Flaw.NONE
-    return flaw if flaw in (Flaw.PEN, Flaw.OPAQUE) else Flaw.GLASS
+def tile_flaws(pixels: Pixels, mpp: float, boxes: Sequence[Box], whole: bool) -> list[Flaw]:
+    """For each tile of a picture, why it is not classified, if it is not.
+
+    Tiles overlap, so the picture is surveyed once for all of them; and glass not at all.
+    """
+    surveyed = cache(lambda: survey(pixels, mpp))
+    frame = Box(0, 0, pixels.shape[1], pixels.shape[0])
+
+    def judge(box: Box) -> Flaw:
+        tile = pixels[box.within(frame)]
+        if not whole and _damage(tile).any():
+            return Flaw.UNREADABLE
+        tissue = tissue_share(tile) >= MIN_TISSUE
+        # Black ink has no colour, so it is not tissue; but neither is it glass.
+        if not tissue and np.mean(tile[::8, ::8, 1] < 128) < MIN_TISSUE:
+            return Flaw.GLASS
+        points = (box.left, box.top) + _LATTICE * (box.width, box.height)
+        flaw = prevailing(cells_at(surveyed(), Region(*frame), points))
+        return flaw if tissue or flaw in (Flaw.PEN, Flaw.OPAQUE) else Flaw.GLASS
+
+    return [judge(box) for box in boxes]
 
 
 def status_with(gaps: Ints) -> Status:

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from histogui.analysis.explain import kept_open
-from histogui.analysis.gaps import tile_flaw
+from histogui.analysis.gaps import tile_flaws
 from histogui.analysis.scan import Scan, model_mpp
 from histogui.analysis.tiles import TileExaminer
 from histogui.analysis.windows import read_tiles, spanning, tile_about
@@ -27,6 +27,7 @@ from histogui.results.reader import from_table
 from histogui.results.request import Request
 from histogui.results.summary import NOT_EXAMINED
 from histogui.results.wording import counted
+from histogui.slides.source import Box
 
 MOST_ACROSS = 8
 """In tiles. The reader is waiting; a larger region is for analysis."""
@@ -55,7 +56,7 @@ def explain_region(
         )
     centres, abutting = _lattice(scan, box, side_um, outline)
     pixels = read_tiles(scan, task, centres, salvage=True)
-    flaws = [tile_flaw(tile, example_view(task).mpp, whole=False) for tile in pixels]
+    flaws = [_flaw(tile, example_view(task).mpp) for tile in pixels]
     kept, left_out = np.flatnonzero(np.equal(flaws, Flaw.NONE)), _left_out(flaws)
     if not len(kept):
         return left_out or "There is too little stained tissue in this region for the model."
@@ -75,6 +76,10 @@ def explain_region(
     parts = [(places[n], pixels[kept[n]], float(shares[n])) for n in shown]
     heat = _mosaic(scan, examiner.classifier, key, spanning(places), parts)
     return RegionOpinion(tiles, row, places[row], heat, left_out)
+
+
+def _flaw(tile: Pixels, mpp: float) -> Flaw:
+    return tile_flaws(tile, mpp, [Box(0, 0, tile.shape[1], tile.shape[0])], whole=False)[0]
 
 
 def _left_out(flaws: list[Flaw]) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from histogui.analysis import loaded
 from histogui.analysis.blank import empty_status
-from histogui.analysis.gaps import status_with, tile_flaw
+from histogui.analysis.gaps import status_with, tile_flaws
 from histogui.analysis.scan import Scan
 from histogui.analysis.windows import read_tiles
 from histogui.domain.arrays import Floats, Ints, Outline, Pixels
@@ -20,6 +20,7 @@ from histogui.networks.classifier import Classifier, Prediction
 from histogui.results.area import Area, Examined, Status, tabulate
 from histogui.results.grid import Grid
 from histogui.results.request import Request
+from histogui.slides.source import Box
 
 _TILES_ACROSS = 8
 
@@ -66,13 +67,15 @@ class TileExaminer:
             (ys[-1] - ys[0] + tile_height) * down,
         )
         picture = self.scan.read(region, mpp, salvage=True)
-        tiles, rings, found = [], [], []
-        for top, left in product((y - ys[0] for y in ys), (x - xs[0] for x in xs)):
-            tile = picture.pixels[top : top + tile_height, left : left + tile_width]
-            found.append(tile_flaw(tile, mpp, picture.whole))
-            if found[-1] == Flaw.NONE:
-                tiles.append(tile)
-                rings.append(picture.to_slide(corners(Region(left, top, tile_width, tile_height))))
+        starts = product((y - ys[0] for y in ys), (x - xs[0] for x in xs))
+        boxes = [Box(left, top, left + tile_width, top + tile_height) for top, left in starts]
+        found = tile_flaws(picture.pixels, mpp, boxes, picture.whole)
+        kept = [box for box, flaw in zip(boxes, found, strict=True) if flaw == Flaw.NONE]
+        tiles = [picture.pixels[box.top : box.bottom, box.left : box.right] for box in kept]
+        rings = [
+            picture.to_slide(corners(Region(box.left, box.top, box.width, box.height)))
+            for box in kept
+        ]
         flaws = np.array(found, np.uint8).reshape(len(ys), len(xs))
         if (flaws == Flaw.GLASS).all():
             return Area.empty(number, empty_status(picture.pixels)), []

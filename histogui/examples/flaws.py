@@ -32,8 +32,12 @@ def survey(pixels: Pixels, mpp: float) -> Ints:
 
 
 def flaw_of(pixels: Pixels, mpp: float) -> Flaw:
-    """Of a picture that is graded as a whole: the commonest flaw, if there are too many."""
-    cells = survey(pixels, mpp)
+    """Of a picture that is graded as a whole."""
+    return prevailing(survey(pixels, mpp))
+
+
+def prevailing(cells: Ints) -> Flaw:
+    """The commonest flaw, if there are too many to grade what they cover."""
     flaws = cells[cells != Flaw.NONE]
     if len(flaws) < _TOLERATED_FLAWS * cells.size:
         return Flaw.NONE

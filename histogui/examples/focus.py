@@ -26,13 +26,13 @@ def detail_um(mpp: float) -> float:
 
 def blurred(pixels: Pixels, mpp: float, shape: tuple[int, int]) -> Bools:
     """For each of `shape` equal cells. One with nothing in it goes with its neighbours."""
-    grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
+    grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
     factor = 2 * mpp / detail_um(mpp)
     if min(grey.shape) * factor < 16:  # too small to tell
         return np.zeros(shape, bool)
     picture = cv2.pyrDown((grey if factor > 0.98 else resample(grey, factor)).astype(np.float32))
 
-    def mean(values: Floats) -> Floats:
+    def mean(values: cv2.typing.MatLike) -> Floats:
         return np.asarray(cv2.resize(values, shape[::-1], interpolation=cv2.INTER_AREA))
 
     fine, coarse = (

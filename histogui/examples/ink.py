@@ -40,7 +40,8 @@ def covered(pixels: Pixels, mpp: float) -> tuple[Bools, Bools]:
     colours, mean, square = (cv2.blur(each, (side, side)) for each in (small, grey, grey * grey))
     even = square - mean * mean < _EVEN_WITHIN**2
     inked, unlit = np.zeros((2, *even.shape), np.uint8)
-    inked[even], unlit[even] = is_inky(colours[even]), is_unlit(colours[even])
+    films = np.asarray(colours[even], np.float32)
+    inked[even], unlit[even] = is_inky(films), is_unlit(films)
     # From the windows' centres to all that they hold, and to the soft edge of the stroke.
     reach = np.ones((side + 3, side + 3), np.uint8)
     _, numbers, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(inked, reach))

@@ -53,11 +53,10 @@ def predict(
             strangeness[list(read)] = found.strangeness
         report(Progress("Predicting", min(start + _CHUNK, len(items)), len(items)))
 
-    sound = np.flatnonzero([status == "ok" for status in statuses])
+    sound = [row for row, status in enumerate(statuses) if status == "ok"]
     _, groups = np.unique([items[row].group for row in sound], return_inverse=True)
-    for row, strange in zip(
-        sound, unfamiliar_examples(strangeness[sound], groups, card), strict=True
-    ):
+    verdicts = unfamiliar_examples(strangeness[sound], groups, card)
+    for row, strange in zip(sound, verdicts, strict=True):
         if strange or card.is_other_stain(items[row].stain):
             statuses[row] = "unfamiliar"
     return Predictions(statuses, probabilities, problems)

@@ -106,7 +106,7 @@ def test_spoilt_tiles_are_left_out_of_a_map_and_a_drawn_region(tmp_path, by_colo
     nuclei, glands = (chance.integers(-60, 10, (224 // px, 896 // px, 1)) for px in (4, 16))
     grain = nuclei.repeat(4, 0).repeat(4, 1) + glands.repeat(16, 0).repeat(16, 1)
     pixels = (polyps.STAINS[polyps.NORMAL] + grain).astype(np.uint8)
-    pixels[:, 560:] = spoil(pixels)[:, 560:]
+    pixels[:, 540:] = spoil(pixels)[:, 540:]
     results = analysed(write_pixels(tmp_path / "polyp.tif", pixels, 1.4), MODEL)
     assert results.shapes.centres[:, 0].tolist() == [112, 224, 336, 448]
     summary, tile_mm2 = summarise(results), (2 * STRIDE_UM / 1000) ** 2
