@@ -10,7 +10,7 @@ from histogui.examples import focus, ink
 _CELL_DETAILS = 44
 """A cell's side, in units of the finest detail: 44 µm for nuclei, a third of a colorectal tile."""
 _TOLERATED_INK = 0.15
-_TOLERATED_FLAWS = 1 / 3
+_TOLERATED_FLAWS = 1 / 4
 
 
 def survey(pixels: Pixels, mpp: float) -> Ints:

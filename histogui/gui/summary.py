@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QFrame, QWidget
 from histogui.catalog.card import ModelCard
 from histogui.gui.meter import Meter
 from histogui.gui.review import ReviewPage
-from histogui.gui.state import wording
 from histogui.gui.state.album import Album
 from histogui.gui.state.observable import Value, follow
 from histogui.gui.widgets import (
@@ -20,6 +19,7 @@ from histogui.gui.widgets import (
     tooltip,
 )
 from histogui.gui.workbench import Workbench
+from histogui.results import wording
 from histogui.results.area import Status
 from histogui.results.pooling import pooled
 from histogui.results.screening import exclusions
