@@ -57,16 +57,13 @@ def create_backbone(
             if local
             else PRESETS.get(weights_from.lower(), weights_from)
         )
-    fixed_size = timm.is_model_pretrained(architecture) and getattr(
-        timm.get_pretrained_cfg(architecture), "fixed_input_size", False
-    )
     try:
         backbone: nn.Module = timm.create_model(
             name,
             pretrained=weights_from is not None,
             num_classes=0,
             drop_path_rate=drop_path or None,
-            img_size=input_px if fixed_size else None,
+            img_size=input_px if takes_one_size(architecture) else None,
         )
     except (OSError, RuntimeError) as error:
         raise HistoGUIError(
@@ -76,6 +73,13 @@ def create_backbone(
     if not hasattr(backbone, "forward_intermediates"):
         raise HistoGUIError(f"{architecture} gives no feature maps for Grad-CAM; choose another.")
     return backbone
+
+
+def takes_one_size(architecture: str) -> bool:
+    """As a transformer does, whose positions are learnt."""
+    return timm.is_model_pretrained(architecture) and getattr(
+        timm.get_pretrained_cfg(architecture), "fixed_input_size", False
+    )
 
 
 def _size(architecture: str) -> int:

@@ -13,7 +13,7 @@ from histogui.domain.errors import HistoGUIError
 from histogui.networks.backbones import create_backbone
 from histogui.networks.device import Device
 from histogui.networks.familiarity import Reference
-from histogui.networks.heads import LinearHead, NucleusHead
+from histogui.networks.heads import LinearHead, NucleusHead, PeakHead
 from histogui.networks.spa import spa_logit
 from histogui.networks.weights import load_weights
 from histogui.stats.calibration import probabilities
@@ -49,12 +49,7 @@ class ClassifierNetwork(nn.Module):
             self.map_shapes = [
                 m.shape[1:] for m in self._maps(torch.ones(1, 3, input_px, input_px))
             ]
-        channels = [shape[0] for shape in self.map_shapes]
-        self.head = (
-            NucleusHead(channels, outputs)
-            if architecture.measurements
-            else LinearHead(channels, outputs, cut_short=architecture.stages is not None)
-        )
+        self.head = _head(architecture, [shape[0] for shape in self.map_shapes], outputs)
         self.reference = Reference(self.head.feature_count)
 
     def forward(self, pictures: Tensor) -> Tensor:
@@ -74,6 +69,14 @@ class ClassifierNetwork(nn.Module):
             intermediates_only=True,
         )
         return maps
+
+
+def _head(
+    architecture: Architecture, channels: list[int], outputs: int
+) -> LinearHead | NucleusHead | PeakHead:
+    if architecture.measurements:
+        return NucleusHead(channels, outputs)
+    return (LinearHead if architecture.papers_head else PeakHead)(channels, outputs)
 
 
 def load_classifier(model: Model) -> ClassifierNetwork:

@@ -1,6 +1,7 @@
 """From a backbone's feature maps to a classifier's outputs."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -8,31 +9,59 @@ from torch.nn import functional as F
 
 from histogui.networks import measurements
 
+_T = TypeVar("_T")
+
 
 class LinearHead(nn.Module):
-    """The papers' head: the last map's mean, LayerNorm and a linear layer.
+    """The papers' head: the last map's mean, LayerNorm and a linear layer."""
 
-    In a backbone that is `cut_short`, a few channels have offsets so large that LayerNorm would
-    flatten the rest and training would stall. There each channel is standardised on its own.
-    """
-
-    def __init__(self, channels: Sequence[int], outputs: int, cut_short: bool) -> None:
+    def __init__(self, channels: Sequence[int], outputs: int) -> None:
         super().__init__()
         self.taps = nn.ModuleList([nn.Identity()])
         """Each map that the head reads passes through one, where Grad-CAM can listen."""
-        self.norm = (nn.BatchNorm1d if cut_short else nn.LayerNorm)(channels[-1])
+        self.norm = nn.LayerNorm(channels[-1])
         self.out = nn.Linear(channels[-1], outputs)
-        nn.init.normal_(self.out.weight, std=0.002)
-        self.feature_count = sum(channels[:-1][:2]) + channels[-1]
+        self.feature_count = sum(_early(channels)) + channels[-1]
 
     def pool(self, maps: Sequence[Tensor], pictures: Tensor) -> Tensor:
-        """The means of the last map, and before it of two early ones, which know a stain."""
-        read = (*maps[:-1][:2], self.taps[0](maps[-1]))
-        return torch.cat([each.mean(dim=(2, 3), dtype=torch.float32) for each in read], dim=1)
+        return torch.cat([*map(_mean, _early(maps)), _mean(self.taps[0](maps[-1]))], dim=1)
 
     def decide(self, features: Tensor) -> Tensor:
         outputs: Tensor = self.out(self.norm(features[:, -self.out.in_features :]))
         return outputs
+
+
+class PeakHead(nn.Module):
+    """The last map's mean and its peak, each channel standardised, into a linear layer.
+
+    The peak keeps one crypt or one cell from being averaged away. A few channels have offsets so
+    large that LayerNorm would flatten the rest, and a short training would stall.
+    """
+
+    def __init__(self, channels: Sequence[int], outputs: int) -> None:
+        super().__init__()
+        self.taps = nn.ModuleList([nn.Identity()])
+        self.norm = nn.BatchNorm1d(2 * channels[-1])
+        self.out = nn.Linear(2 * channels[-1], outputs)
+        nn.init.normal_(self.out.weight, std=0.002)
+        self.feature_count = sum(_early(channels)) + 2 * channels[-1]
+
+    def pool(self, maps: Sequence[Tensor], pictures: Tensor) -> Tensor:
+        assert self.norm.running_mean is not None
+        centre = self.norm.running_mean[: maps[-1].shape[1]].clone()
+        # Centred, so that a heatmap shows where this picture departs from the usual one.
+        last = self.taps[0](maps[-1] - centre[:, None, None])
+        own = _mean(last) + centre, last.amax(dim=(2, 3)) + centre
+        return torch.cat([*map(_mean, _early(maps)), *own], dim=1)
+
+    def decide(self, features: Tensor) -> Tensor:
+        outputs: Tensor = self.out(self.norm(features[:, -self.out.in_features :]))
+        return outputs
+
+    def standardise_on(self, features: Tensor) -> None:
+        """Take the norm's statistics from plain pictures, whose peaks are not those of crops."""
+        variance, mean = torch.var_mean(features[:, -self.out.in_features :], dim=0)
+        self.norm.load_state_dict({"running_mean": mean, "running_var": variance}, strict=False)
 
 
 class NucleusHead(nn.Module):
@@ -67,3 +96,12 @@ class NucleusHead(nn.Module):
     def decide(self, features: Tensor) -> Tensor:
         outputs: Tensor = self.out(self.hidden(self.norm(features)))
         return outputs
+
+
+def _early(stages: Sequence[_T]) -> Sequence[_T]:
+    """Two stages that decide nothing, but know a stain, and so join the features."""
+    return stages[:-1][:2]
+
+
+def _mean(maps: Tensor) -> Tensor:
+    return maps.mean(dim=(2, 3), dtype=torch.float32)

@@ -62,9 +62,15 @@ def assess(
         update={
             "figures": overall,
             "figures_by_source": {str(s): figures(np.flatnonzero(sources == s)) for s in several},
-            "not_validated": not_validated(overall, data.keys) if data.multi_label else (),
+            "not_validated": _doubted(data, held_out, test) if data.multi_label else (),
         }
     )
+
+
+def _doubted(data: Labelled, held_out: HeldOut, test: HeldOut) -> tuple[str, ...]:
+    """By every unseen example: a small lab's test cases alone leave each interval wide."""
+    rows, first = np.unique(np.concatenate([held_out.rows, test.rows]), return_index=True)
+    return not_validated(data, rows, np.concatenate([held_out.logits, test.logits])[first])
 
 
 def _with_fit(

@@ -19,15 +19,17 @@ def turn(pictures: Tensor) -> Tensor:
     return torch.where(_uniform(pictures, 1, 1, 1) > 0, pictures, pictures.transpose(2, 3))
 
 
-def move(pictures: Tensor) -> Tensor:
-    """Flip, rotate, shift, zoom and squeeze."""
+def move(pictures: Tensor, crop: float = 1, stretch: float = 1) -> Tensor:
+    """Flip, rotate, shift, zoom and squeeze, and keep the share `crop` of the side."""
     angle = _uniform(pictures) * math.pi
-    scales = (_uniform(pictures, 1) * 0.25 + _uniform(pictures, 2) * 0.12).exp()
+    scales = ((_uniform(pictures, 1) * 0.25 + _uniform(pictures, 2) * 0.12) * stretch).exp()
     scales[:, 0] *= _uniform(pictures).sign()
     turned = torch.stack([angle.cos(), -angle.sin(), angle.sin(), angle.cos()], 1).view(-1, 2, 2)
-    affine = torch.cat([turned * scales[:, None], _uniform(pictures, 2, 1) * 0.1], dim=2)
-    grid = F.affine_grid(affine, list(pictures.shape), align_corners=False)
-    return F.grid_sample(pictures, grid, "bicubic", "reflection", False).clamp(0, 1)
+    shift = _uniform(pictures, 2, 1) * (0.1 + (1 - crop) / 2)
+    affine = torch.cat([turned * scales[:, None] * crop, shift], dim=2)
+    side = round(pictures.shape[-1] * crop)
+    grid = F.affine_grid(affine, [len(pictures), 3, side, side], align_corners=False)
+    return F.grid_sample(pictures, grid, "bilinear", "reflection", False)
 
 
 def show_glass(pictures: Tensor) -> Tensor:
@@ -63,7 +65,9 @@ def restain(pictures: Tensor, amount: float, on_white: bool) -> Tensor:
 
 def refocus(pictures: Tensor, amount: float) -> Tensor:
     """Blur or sharpen."""
-    blurred = F.avg_pool2d(F.pad(pictures, (1, 1, 1, 1), "replicate"), 3, stride=1)
+    padded = F.pad(pictures, (1, 1, 1, 1), "replicate")
+    rows = padded[:, :, :-2] + padded[:, :, 1:-1] + padded[:, :, 2:]  # faster than avg_pool2d
+    blurred = (rows[..., :-2] + rows[..., 1:-1] + rows[..., 2:]) / 9
     return torch.lerp(pictures, blurred, _uniform(pictures, 1, 1, 1) * amount).clamp(0, 1)
 
 

@@ -12,6 +12,7 @@ from histogui.domain.progress import Report
 from histogui.domain.task import NOT_TARGET
 from histogui.examples.crop import input_view
 from histogui.examples.example import Examples
+from histogui.networks.backbones import takes_one_size
 from histogui.stats.smoothing import strengths
 from histogui.training import splits
 from histogui.training.assessment import HeldOut, assess
@@ -25,7 +26,7 @@ from histogui.training.splits import Fold, Plan
 
 _MIN_EXAMPLES = 4
 _MIN_REJECTED = 5
-_BACKBONE_RATE = 0.3
+_BACKBONE_RATE = 0.5
 _UNMEASURED_CONFIDENCE = 0.7
 
 
@@ -47,6 +48,10 @@ def train_classifier(
             "label more before training."
         )
     origin = origin_of(recipe, parent, task, keys)
+    if recipe.crop < 1 and takes_one_size(origin.architecture.backbone):
+        raise HistoGUIError(
+            f"{origin.architecture.backbone} takes pictures of one size only; train it uncropped."
+        )
     if recipe.backbone_rate is None:
         rate = 0 if origin.architecture.measurements else _BACKBONE_RATE
         run = replace(run, recipe=recipe.model_copy(update={"backbone_rate": rate}))
@@ -101,7 +106,7 @@ def feed_of(data: Labelled, origin: Origin, run: Run, report: Report) -> Feed:
     pictures = read_pictures(
         data.examples.items, task, input_view(task, origin.preprocessing), report
     )
-    shared = pictures, task.unit == "nucleus", run.device
+    shared = pictures, task, run.device
     if run.recipe.backbone_rate:
         return Feed(*shared)
     return FrozenFeed(*shared, origin.fresh(), run.recipe, report)

@@ -7,10 +7,12 @@ from torch import Tensor
 
 from histogui.domain.arrays import Ints, Pixels
 from histogui.domain.progress import Progress, Report
+from histogui.domain.task import Task
 from histogui.networks import classifier
 from histogui.networks.classifier import ClassifierNetwork
 from histogui.networks.device import Device
 from histogui.training import augment
+from histogui.training.origin import shows_one_cell
 from histogui.training.recipe import Recipe
 
 _VIEWS = 8
@@ -28,8 +30,9 @@ class Batch(NamedTuple):
 class Feed:
     """Every step passes its pictures through the whole network."""
 
-    def __init__(self, pictures: Pixels, on_white: bool, device: Device) -> None:
-        self._pictures, self._on_white, self._device = pictures, on_white, device
+    def __init__(self, pictures: Pixels, task: Task, device: Device) -> None:
+        self._pictures, self._task, self._device = pictures, task, device
+        self._on_white = task.unit == "nucleus"
         self._cached = device.pictures(pictures)
 
     def look(self, network: ClassifierNetwork, rows: Ints) -> tuple[Tensor, Tensor]:
@@ -53,7 +56,10 @@ class Feed:
             return pictures
         if self._on_white:  # its size is a feature, and resampling would smooth its chromatin
             return augment.restain(augment.turn(pictures), recipe.colour_jitter, on_white=True)
-        pictures = augment.refocus(augment.move(pictures), 0.5)
+        if shows_one_cell(self._task):  # its size and fine detail count, and it has no edge
+            pictures = augment.move(pictures, recipe.crop, stretch=0.4)
+            return augment.restain(pictures, recipe.colour_jitter / 2, on_white=False)
+        pictures = augment.refocus(augment.move(pictures, recipe.crop), 0.5)
         return augment.show_glass(augment.restain(pictures, recipe.colour_jitter, on_white=False))
 
 
@@ -63,13 +69,13 @@ class FrozenFeed(Feed):
     def __init__(
         self,
         pictures: Pixels,
-        on_white: bool,
+        task: Task,
         device: Device,
         network: ClassifierNetwork,
         recipe: Recipe,
         report: Report,
     ) -> None:
-        super().__init__(pictures, on_white, device)
+        super().__init__(pictures, task, device)
         device.place(network.eval())
         self._plain = classifier.run(network, device, pictures)[1].clone()
         torch.manual_seed(recipe.seed)

@@ -78,10 +78,18 @@ def score(
     )
 
 
-def not_validated(figures: Figures | None, keys: tuple[str, ...]) -> tuple[str, ...]:
-    """The labels that these figures do not show to be clear of chance."""
-    scores = figures.per_label if figures else {}
-    return tuple(key for key in keys if scores.get(key, {}).get("auc_low", 0) <= metrics.CHANCE_AUC)
+def not_validated(data: Labelled, rows: Ints, ranking: Floats) -> tuple[str, ...]:
+    """The labels that these unseen rows do not show to be clear of chance."""
+
+    def is_clear(scores: Floats, truth: Floats) -> bool:
+        known = ~np.isnan(truth)
+        if not known.any():
+            return False
+        low, _ = metrics.auc_interval(scores[known], truth[known], data.groups[rows[known]])
+        return low > metrics.CHANCE_AUC
+
+    columns = zip(data.keys, ranking.T, data.truth[rows].T, strict=True)
+    return tuple(key for key, scores, truth in columns if not is_clear(scores, truth))
 
 
 def known_figures(figures: Mapping[str, float]) -> dict[str, float]:

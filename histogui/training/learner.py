@@ -1,26 +1,29 @@
 """One fit of a classifier: given rows and a smoothing, a trained network."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from histogui.domain.arrays import Floats, Ints
+from histogui.domain.errors import HistoGUIError
 from histogui.networks.classifier import ClassifierNetwork
+from histogui.networks.heads import PeakHead
 from histogui.networks.spa import spa_logit
 from histogui.stats import smoothing
 from histogui.stats.calibration import probabilities
 from histogui.training import losses
 from histogui.training.feed import Batch, Feed
 from histogui.training.figures import auc_and_ece
-from histogui.training.labelled import Labelled, majority
+from histogui.training.labelled import MIN_CHECK_ITEMS, Labelled, majority
 from histogui.training.loop import Course, Run, fit
 from histogui.training.progress import EpochScore
 from histogui.training.splits import Fold
 
 _RARE = 0.2
+_STANDARD_ITEMS = 200
 
 
 @dataclass(frozen=True)
@@ -67,8 +70,7 @@ class Learner:
         """A fit of a name and smoothing that the run has made before is loaded, not repeated."""
         confidence = None
         if self.needs_first_model(chosen):
-            first = self.fit(name, fold, HARD, stop_early, last_epoch).network
-            confidence = probabilities(self.logits(first, fold.train), self.data.multi_label)
+            confidence = self._confidence(name, fold, stop_early, last_epoch)
         targets, usable = self._targets(fold.train, chosen, confidence)
         torch.manual_seed(self.run.recipe.seed)
         network = self._fresh()
@@ -76,11 +78,13 @@ class Learner:
         network.backbone.requires_grad_(bool(recipe.backbone_rate))
         if self.run.device.name == "cpu" and recipe.pretrained:
             _freeze_depthwise(network)
+        _freeze_stages(network, recipe.frozen_stages)
         course = Course(
             name=f"{name}, {chosen}",
             examples=len(fold.train),
             losses=self._losses(network, fold.train, targets, usable),
             validate=(lambda: self.judge(network, fold.held_out)) if len(fold.held_out) else None,
+            settle=lambda: self._standardise(network, fold.train),
             stop_early=stop_early,
             last_epoch=last_epoch,
             rate_factors={"backbone": recipe.backbone_rate or 0},
@@ -100,6 +104,21 @@ class Learner:
         auc, ece = auc_and_ece(predicted, truth, self.data.multi_label)
         loss = float(-np.log(of_truth[counted] + 1e-9).mean())
         return EpochScore(held_out_loss=loss, auc=auc, ece=ece)
+
+    def _confidence(self, name: str, fold: Fold, stop_early: bool, last: int | None) -> Floats:
+        """Of a first model, fitted to hard labels, in each of its own training examples."""
+        teacher = self
+        if epochs := self.run.recipe.confidence_epochs:
+            brief = replace(self.run, recipe=self.run.recipe.model_copy(update={"epochs": epochs}))
+            teacher = Learner(self.data, self.feed, self._fresh, brief)
+            name, last = f"{name}, briefly", None
+        first = teacher.fit(name, fold, HARD, stop_early, last).network
+        return probabilities(self.logits(first, fold.train), self.data.multi_label)
+
+    def _standardise(self, network: ClassifierNetwork, rows: Ints) -> None:
+        if isinstance(network.head, PeakHead) and len(rows) >= MIN_CHECK_ITEMS:
+            sample = rows[:: max(len(rows) // _STANDARD_ITEMS, 1)]
+            network.head.standardise_on(self.feed.look(network, sample)[1])
 
     def _targets(
         self, rows: Ints, chosen: Smoothing, confidence: Floats | None
@@ -131,6 +150,9 @@ class Learner:
         if recipe.balance_groups:
             groups = self.data.groups[rows]
             usable = usable * self._tensor(np.bincount(groups)[groups, None] ** -0.5)
+        if recipe.balance_classes and not self.data.multi_label:
+            sizes = np.where(present, counts, counts.max()).min(axis=1, keepdims=True)
+            usable = usable * self._tensor((sizes / counts.max()) ** -recipe.balance_classes)
         indices = torch.tensor(rows, device=device.name)
 
         def epoch(seed: int, batch_size: int) -> Iterator[Tensor]:
@@ -147,6 +169,18 @@ class Learner:
 
     def _tensor(self, values: Floats) -> Tensor:
         return torch.tensor(values, dtype=torch.float32, device=self.run.device.name)
+
+
+def _freeze_stages(network: ClassifierNetwork, count: int) -> None:
+    """With the stem, which is all that comes before them."""
+    if count >= len(network.stage_names):
+        raise HistoGUIError(
+            f"The backbone has {len(network.stage_names)} stages; freeze fewer than that."
+        )
+    for name, parameter in network.backbone.named_parameters() if count else ():
+        if name.startswith(f"{network.stage_names[count]}."):
+            break
+        parameter.requires_grad_(False)
 
 
 def _freeze_depthwise(network: ClassifierNetwork) -> None:

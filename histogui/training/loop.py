@@ -1,8 +1,11 @@
 """The loop that trains any network: schedule, mixed precision, early stopping and resuming."""
 
+import io
 import math
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -38,6 +41,8 @@ class Course:
     examples: int
     losses: Callable[[int, int], Iterator[Tensor]]
     validate: Callable[[], EpochScore] | None = None
+    settle: Callable[[], None] = lambda: None
+    """After each epoch, in evaluation mode, before the network is judged or kept."""
     stop_early: bool = False
     last_epoch: int | None = None
     """End here, on the schedule of the full length, as an earlier fit's early stopping did."""
@@ -57,7 +62,8 @@ class _Checkpoint:
 
     def ends(self, course: Course, recipe: Recipe) -> bool:
         done, epochs = len(self.scores), course.last_epoch or recipe.epochs
-        return done >= epochs or done - self.kept_at >= max(_PATIENCE, epochs // 3)
+        # While the rate is high, an early epoch can be the best by luck alone.
+        return done >= epochs or done - max(self.kept_at, epochs // 2) >= _PATIENCE
 
 
 torch.serialization.add_safe_globals([_Checkpoint, EpochScore])
@@ -71,9 +77,7 @@ def fit(network: nn.Module, course: Course, run: Run) -> int:
     run.device.place(network)
     optimiser = _optimiser(network, course, run)
     path = run.checkpoints / f"{zlib.crc32(course.name.encode()):08x}.pt"
-    state = _Checkpoint(run.recipe.batch_size)
-    if path.exists():
-        state = torch.load(path, "cpu", weights_only=True)
+    state = _restored(path) or _Checkpoint(run.recipe.batch_size)
     if state.network:
         network.load_state_dict(state.network)
         optimiser.load_state_dict(state.optimiser)
@@ -86,6 +90,7 @@ def fit(network: nn.Module, course: Course, run: Run) -> int:
             state.batch_size //= 2
             continue
         network.eval()
+        course.settle()
         score = (course.validate() if course.validate else EpochScore())._replace(loss=loss)
         improved = all(score.held_out_loss < earlier.held_out_loss for earlier in state.scores)
         state.scores.append(score)
@@ -94,12 +99,28 @@ def fit(network: nn.Module, course: Course, run: Run) -> int:
         state.network, state.optimiser = network.state_dict(), optimiser.state_dict()
         if state.ends(course, run.recipe):
             state.network, state.optimiser = {}, {}
-        with written_whole(path) as draft:
-            torch.save(state, draft)
+        _keep(state, path)
     network.load_state_dict(state.kept)
     network.eval()
     run.tracker.finish(course.name, state.scores)
     return state.kept_at
+
+
+def _keep(state: _Checkpoint, path: Path) -> None:
+    saved = io.BytesIO()  # torch would report a full disk as an internal error
+    torch.save(state, saved)
+    with written_whole(path) as draft:
+        draft.write_bytes(saved.getbuffer())
+
+
+def _restored(path: Path) -> _Checkpoint | None:
+    """None for a damaged one too, whose epochs are then run again. torch checks no checksum."""
+    damage = FileNotFoundError, zipfile.BadZipFile, EOFError, ValueError, NotImplementedError
+    with suppress(*damage), zipfile.ZipFile(path) as archive:
+        if archive.testzip() is None:
+            state: _Checkpoint = torch.load(path, "cpu", weights_only=True)
+            return state
+    return None
 
 
 def _optimiser(network: nn.Module, course: Course, run: Run) -> torch.optim.AdamW:

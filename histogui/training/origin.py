@@ -9,12 +9,14 @@ from histogui.catalog.card import Architecture, Preprocessing
 from histogui.catalog.model import Model
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.task import Task
+from histogui.examples.crop import example_view
 from histogui.networks.backbones import architecture_of
 from histogui.networks.classifier import ClassifierNetwork, load_classifier
 from histogui.networks.weights import stored_state
 from histogui.training.recipe import TIMM, Recipe
 
 _USUAL_INPUT_PX, _TILE_INPUT_PX = 224, 160
+_CELL_UM, _CELL_MPP = 40, 0.5
 
 
 @dataclass(frozen=True)
@@ -37,14 +39,30 @@ def origin_of(recipe: Recipe, parent: Model | None, task: Task, keys: tuple[str,
     return _from_model(parent, recipe, task, keys)
 
 
+def shows_one_cell(task: Task) -> bool:
+    """A sharp tile too small for any architecture is a picture of the cell in its middle."""
+    sharp = task.unit == "tile" and task.mpp is not None and task.mpp <= _CELL_MPP
+    return sharp and example_view(task).side_um <= _CELL_UM
+
+
+def _preprocessing(recipe: Recipe, task: Task, most_px: int) -> Preprocessing:
+    """Such a cell is shown without its neighbours, and enlarged, since a stem sees 4 px as one."""
+    share, zoom = (0.5, 1.5) if shows_one_cell(task) else (1, 1)
+    view_px = recipe.view_px or round(task.size_px * share)
+    return Preprocessing(
+        view_px=view_px, input_px=recipe.input_px or min(round(view_px * zoom), most_px)
+    )
+
+
+def _new_head(recipe: Recipe) -> dict[str, bool]:
+    return {"measurements": recipe.measurements, "papers_head": recipe.papers_head}
+
+
 def _from_timm(source: str, recipe: Recipe, task: Task, outputs: int) -> Origin:
     architecture = Architecture(
-        backbone=architecture_of(source), stages=recipe.stages, measurements=recipe.measurements
+        backbone=architecture_of(source), stages=recipe.stages, **_new_head(recipe)
     )
-    view_px = recipe.view_px or task.size_px
-    preprocessing = Preprocessing(
-        view_px=view_px, input_px=recipe.input_px or min(view_px, _USUAL_INPUT_PX)
-    )
+    preprocessing = _preprocessing(recipe, task, _USUAL_INPUT_PX)
     weights = source if recipe.pretrained else None
     network = ClassifierNetwork(
         architecture, preprocessing.input_px, outputs, weights, recipe.drop_path
@@ -59,12 +77,16 @@ def _from_model(parent: Model, recipe: Recipe, task: Task, keys: tuple[str, ...]
     same_unit = card.task.unit == task.unit
     architecture, earlier_px = card.architecture, card.preprocessing.input_px
     if not same_unit:  # then only the backbone is of use
-        architecture = architecture.model_copy(update={"measurements": recipe.measurements})
+        architecture = architecture.model_copy(update=_new_head(recipe))
         earlier_px = _TILE_INPUT_PX
-    same_pictures = same_unit and card.task.size_px == task.size_px
-    view_px = recipe.view_px or (card.preprocessing.view_px if same_pictures else task.size_px)
-    input_px = recipe.input_px or min(view_px, earlier_px)
-    network = ClassifierNetwork(architecture, input_px, len(keys), drop_path=recipe.drop_path)
+    preprocessing = _preprocessing(recipe, task, earlier_px)
+    if same_unit and card.task.size_px == task.size_px and not recipe.view_px:
+        preprocessing = Preprocessing(
+            view_px=card.preprocessing.view_px, input_px=recipe.input_px or earlier_px
+        )
+    network = ClassifierNetwork(
+        architecture, preprocessing.input_px, len(keys), drop_path=recipe.drop_path
+    )
     try:
         network.backbone.load_state_dict(earlier.backbone.state_dict())
     except RuntimeError as error:
@@ -72,7 +94,7 @@ def _from_model(parent: Model, recipe: Recipe, task: Task, keys: tuple[str, ...]
             f"{card.name} takes pictures of {card.preprocessing.input_px} px only; "
             "train at that input size."
         ) from error
-    origin = Origin(architecture, Preprocessing(view_px=view_px, input_px=input_px), network)
+    origin = Origin(architecture, preprocessing, network)
     if same_unit:
         _inherit_head(network, keys, earlier, [label.key for label in card.outputs])
     if card.task.name != task.name:

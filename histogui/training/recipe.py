@@ -23,8 +23,11 @@ class Recipe(BaseModel):
     pretrained: bool = Field(True, description="Whether a timm backbone comes with its weights.")
     stages: PositiveInt | None = Field(None, description="Keep only so many backbone stages.")
     measurements: bool = Field(False, description="Give a new head the nucleus's shape and stain.")
+    papers_head: bool = Field(False, description="Else, give it the papers' head, without peaks.")
     view_px: PositiveInt | None = Field(
-        None, description="How much of the picture's middle is seen."
+        None,
+        description="How much of the picture's middle is seen. Default: all, or half of a tile "
+        "that is so small that it shows one cell.",
     )
     input_px: PositiveInt | None = Field(None, description="The size that it is resampled to.")
 
@@ -36,14 +39,23 @@ class Recipe(BaseModel):
     strength: PositiveFloat | None = Field(
         None, description="The smoothing's α, Ω or Φ. Default: chosen on validation data."
     )
+    confidence_epochs: PositiveInt | None = Field(
+        None, description="Stop the first model, whose confidence smooths the labels, so early."
+    )
     loss: Loss = Field("bce", description="For a single-label task, bce is cross-entropy.")
     weighted_sampling: bool = Field(False, description="Draw rare labels more often.")
     balance_groups: bool = Field(True, description="Let a large case count less per example.")
+    balance_classes: float = Field(
+        0.0, ge=0, le=1, description="Single-label: weigh an example by its class's size^−this."
+    )
     cutmix: bool = Field(False, description="Mix pictures that have a rare label.")
     augmentation: bool = Field(True, description="Flips, rotation, scale, colour and focus.")
+    crop: float = Field(
+        1.0, ge=0.25, le=1, description="Augmentation shows this share of a tile's side at a time."
+    )
     colour_jitter: float = Field(1.0, ge=0, description="How much augmentation varies the stain.")
 
-    epochs: PositiveInt = Field(8, description="The most passes over the data.")
+    epochs: PositiveInt = Field(16, description="The most passes over the data.")
     early_stopping: bool = Field(True, description="Keep the best epoch on validation data.")
     batch_size: int = Field(32, ge=2, description="Pictures per step.")
     learning_rate: PositiveFloat = Field(1e-3, description="AdamW's peak rate.")
@@ -52,8 +64,9 @@ class Recipe(BaseModel):
         ge=0,
         le=1,
         description="The share of that rate that the backbone gets; 0 freezes it. "
-        "Default: 0 under a head with measurements, else 0.3.",
+        "Default: 0 under a head with measurements, else 0.5.",
     )
+    frozen_stages: int = Field(0, ge=0, description="Leave the backbone's first stages untrained.")
     weight_decay: float = Field(0.05, ge=0, description="AdamW's weight decay.")
     drop_path: float = Field(0.0, ge=0, lt=1, description="Stochastic depth.")
     decay_per_epoch: float | None = Field(
@@ -71,7 +84,7 @@ class Recipe(BaseModel):
     @model_validator(mode="after")
     def _strength_in_range(self) -> Self:
         limit = max_strength(self.smoothing or "agreement-nonlinear")
-        if self.strength is not None and self.strength > limit:
+        if self.strength is not None and self.smoothing != "none" and self.strength > limit:
             raise ValueError(f"the strength of {self.smoothing} is at most {limit}")
         return self
 
@@ -80,6 +93,7 @@ PRESETS = {
     "wei-2022": Recipe(
         start="timm:resnet-18",
         pretrained=False,
+        papers_head=True,
         input_px=224,
         smoothing="agreement-nonlinear",
         strength=7.5,
@@ -95,6 +109,7 @@ PRESETS = {
     ),
     "huy-2025": Recipe(
         start="timm:convnext-base",
+        papers_head=True,
         input_px=224,
         smoothing="none",
         loss="spa-lpr",

@@ -8,29 +8,32 @@ from pathlib import Path
 from typing import get_args
 
 import numpy as np
-import timm
 import torch
 
+from histogui.catalog.library import find_model
 from histogui.domain.progress import silent
-from histogui.examples.crop import example_view
+from histogui.examples.crop import input_view
 from histogui.examples.table import read_table
+from histogui.networks.classifier import run
 from histogui.networks.device import choose_device
 from histogui.stats import smoothing
 from histogui.training.figures import auc_and_ece
 from histogui.training.labelled import read_pictures, tabulate
+from histogui.training.origin import origin_of
+from histogui.training.recipe import Recipe
 from histogui.training.splits import plan
 from histogui.training.study import spread
 
-BACKBONE, SEEDS, STEPS = "convnext_atto.d2_in1k", 10, 300
+SEEDS, STEPS = 10, 300
 
 
-@torch.inference_mode()
 def features_of(examples):
-    device = choose_device()
-    backbone = timm.create_model(BACKBONE, pretrained=True, num_classes=0).to(device.name).eval()
-    pictures = read_pictures(examples.items, examples.task, example_view(examples.task), silent)
-    batches = (device.pictures(batch) / 255 for batch in np.array_split(pictures, 100))
-    found = torch.cat([backbone((batch - 0.45) / 0.225).cpu() for batch in batches])
+    """Those that the default recipe starts from."""
+    task, device = examples.task, choose_device()
+    origin = origin_of(Recipe(), find_model("colorectal"), task, task.keys)
+    pictures = read_pictures(examples.items, task, input_view(task, origin.preprocessing), silent)
+    device.place(origin.network.eval())
+    found = run(origin.network, device, pictures)[1].cpu()
     return ((found - found.mean(0)) / found.std(0)).numpy()
 
 

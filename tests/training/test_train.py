@@ -12,7 +12,10 @@ from histogui.domain.task import NOT_TARGET
 from histogui.examples.example import Reading
 from histogui.examples.table import read_table
 from histogui.networks.classifier import ClassifierNetwork
+from histogui.training.assessment import HeldOut, assess
 from histogui.training.evaluate import evaluate, recalibrate
+from histogui.training.labelled import tabulate
+from histogui.training.origin import origin_of
 from histogui.training.predict import predict
 from histogui.training.progress import TrainingProgress
 from histogui.training.recipe import Recipe
@@ -210,3 +213,36 @@ def test_the_batch_is_halved_until_it_fits(tiles, tmp_path, monkeypatch):
     monkeypatch.setattr(ClassifierNetwork, "look", short_of_memory)
     train(tiles, recipe(batch_size=32, epochs=1, folds=1), tmp_path / "model")
     assert min(sizes) <= 10 < max(sizes)
+
+
+@pytest.mark.parametrize(
+    ("mpp", "size_px", "seen"),
+    [(0.25, 128, (64, 96)), (0.25, 224, (224, 224)), (None, 128, (128, 128))],
+)
+def test_a_tile_of_one_cell_is_seen_without_its_neighbours(tiles, mpp, size_px, seen):
+    task = replace(tiles.task, mpp=mpp, size_px=size_px)
+    view = origin_of(TINY, None, task, task.keys).preprocessing
+    assert (view.view_px, view.input_px) == seen
+
+
+def test_a_model_trained_on_crops_with_a_frozen_stage_knows_whole_tiles(tiles, new_tiles, tmp_path):
+    chosen = recipe(crop=0.5, frozen_stages=1, balance_classes=0.5, folds=1, epochs=6)
+    chosen = chosen.model_copy(update={"smoothing": None, "strength": 10, "confidence_epochs": 1})
+    model = train(tiles, chosen, tmp_path / "model")
+    assert [len(epochs) for epochs in model.card.curves.values()] == [1, 6]
+    assert evaluate(new_tiles, [model])[0].overall["macro_auc"] > 0.95
+    first = origin_of(chosen, None, tiles.task, tiles.task.keys).network.state_dict()
+    moved = {
+        n for n, w in load_file(model.weights).items() if not w.float().equal(first[n].float())
+    }
+    assert {name[:17] for name in moved if name.startswith("backbone")} == {"backbone.stages.1"}
+
+
+def test_a_few_test_cases_do_not_cost_a_label_that_the_folds_bear_out(nuclei):
+    data = tabulate(nuclei, nuclei.task.keys, np.ones(len(nuclei.items), bool))
+    rows, logits = np.arange(len(data.truth)), data.truth * 2 - 1
+    logits[:40] = 0
+    held_out, test = (HeldOut(part, logits[part], "") for part in (rows[40:], rows[:40]))
+    card = find_model("thyroid").card
+    alone = assess(card, data, HeldOut(rows[:0], logits[:0], ""), test).not_validated
+    assert set(assess(card, data, held_out, test).not_validated) < set(alone)
