@@ -73,7 +73,7 @@ def read() -> Storage:
             raise ValueError
     except FileNotFoundError:
         return Storage()
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
         raise DamagedStorage(
             f"{path()} is damaged, so HistoGUI cannot tell where your work is; "
             "open the window, and choose the folders again in File > Settings."

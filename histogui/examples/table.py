@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
+from unicodedata import normalize
 
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.region import PLAUSIBLE_MPP
@@ -92,6 +93,7 @@ def _task_of(sheet: Sheet) -> Task:
     if mpp:
         side_px = round(side_px * (_mpp(first) or mpp) / mpp)
     name = sheet.path.resolve().parent.name
+    keys = [normalize("NFC", key) for key in keys]  # a Mac may store accents apart
     task = Task(name, name, "tile", kind, tuple(Label(key, key) for key in keys), mpp, side_px)
     if task.objection:
         raise HistoGUIError(f"{sheet.path} defines a task with {task.objection}; change that.")
@@ -158,7 +160,7 @@ def _example(image: Path, rows: Sequence[Row], task: Task, labelled: bool) -> Ex
             if read(row) != read(first):
                 raise row.fault(f"its {column} differs from row {first.number}'s; make them agree")
         if labelled and (answers := _answers(row, task)):
-            reading = Reading(row["reader"], answers)
+            reading = Reading(normalize("NFC", row["reader"]), answers)
             if readings.setdefault(fold(row["reader"]), reading).answers != answers:
                 raise row.fault(
                     f"{row['image']} is labelled twice, differently; "

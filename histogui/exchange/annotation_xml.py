@@ -11,6 +11,9 @@ from PIL import ImageColor
 from histogui.domain.drawing import Annotation, Points, as_points, closed_shape
 from histogui.domain.geometry import polygons
 
+MAX_HOLES = 1000
+"""Of a layer, since each is tried against every shape that it overlaps."""
+
 
 def parse_xml(text: str) -> Iterator[Annotation]:
     """Raises `ValueError` or `SyntaxError`, with the cause."""
@@ -71,6 +74,8 @@ def _imagescope(layer: Element) -> list[Annotation]:
                 colour=(red, green, blue),
             )
             (holes if region.get("NegativeROA") == "1" and shape.has_area else shapes).append(shape)
+    if len(holes) > MAX_HOLES:
+        raise ValueError(f"a layer has over {MAX_HOLES:,} excluded regions")
     return _with_holes(shapes, holes)
 
 

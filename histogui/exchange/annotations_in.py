@@ -15,6 +15,8 @@ from histogui.project.store import Project, derived_id
 
 MAX_BYTES = 128 * 2**20
 MAX_SHAPES = 100_000
+MAX_PARTS = 5_000_000
+"""Vertices and all other elements, lists and objects: each takes memory, however short."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ def read_annotations(path: Path, origin: tuple[float, float] = (0, 0)) -> list[A
     text = read_text(path, MAX_BYTES, "export fewer objects at a time").lstrip("\ufeff \t\r\n")
     if not text:
         raise HistoGUIError(f"{path} is empty or is not text; export it again.")
+    if sum(map(text.count, "<[{")) > MAX_PARTS:
+        raise HistoGUIError(f"{path} holds over {MAX_PARTS:,} vertices; export fewer at a time.")
     try:
         parsed = parse_xml(text) if text.startswith("<") else parse_geojson(text, origin)
         shapes = list(islice(parsed, MAX_SHAPES + 1))

@@ -30,6 +30,7 @@ class CrashGuard:
         self._decoder, self._cleanup = IsolatedDecoder(), ExitStack()
         self._lock = threading.Lock()
         self._suspects: list[str] | None = None
+        self._told: set[str] = set()
         self._opening: Counter[str] = Counter()
         self._open: WeakKeyDictionary[Slide, set[str]] = WeakKeyDictionary()
         opening.open_through(self._open_slide)
@@ -44,7 +45,9 @@ class CrashGuard:
                 f"{path.name} was open when HistoGUI crashed, so it is read in a safer, slower "
                 "way; a part that cannot be read is grey."
             )
-            self._post(partial(self._messages.tell, news))
+            if key not in self._told:
+                self._told.add(key)
+                self._post(partial(self._messages.tell, news))
             return self._decoder.open(path)
         with self._lock:
             self._opening[key] += 1

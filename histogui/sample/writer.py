@@ -1,5 +1,7 @@
 """Writing a drawn slide as a tiled, pyramidal JPEG TIFF."""
 
+import math
+import os
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -39,6 +41,8 @@ def write_pyramid(
         full_width, used_bytes = width, 0
         while True:
             shape = max(1, height // _LEVEL_STEP), max(1, width // _LEVEL_STEP), 3
+            if hasattr(os, "posix_fallocate"):  # else a full disk would kill the process
+                os.posix_fallocate(scratch.fileno(), used_bytes, math.prod(shape))
             smaller = np.memmap(scratch, np.uint8, "r+", used_bytes, shape)
             per_cm = 1e4 / mpp * width / full_width if mpp else None
             tiff.write(

@@ -66,6 +66,13 @@ def test_a_large_file_is_refused_unread(tmp_path):
         read_sheet(tmp_path / "a.csv", ["image"])
 
 
+def test_accents_that_are_stored_apart_give_the_same_labels_and_readers(tmp_path):
+    image = save(tmp_path, "a.png", np.zeros((8, 8, 3), np.uint8))
+    write_table(tmp_path, [{"image": image, "reader": "Reader E\u0301", "le\u0301sion": 1}])
+    examples = read_table(tmp_path)
+    assert (examples.task.keys, examples.items[0].readings[0].reader) == (("lésion",), "Reader É")
+
+
 def test_a_column_of_ids_does_not_become_a_task(tmp_path):
     image = save(tmp_path, "a.png", np.zeros((8, 8, 3), np.uint8))
     write_table(tmp_path, [{"image": image, "label": f"id {n // 2}"} for n in range(2002)])

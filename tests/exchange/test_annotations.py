@@ -84,9 +84,14 @@ def test_imagescope_holes_and_colours(tmp_path):
     assert (one.shape, one.colour, len(one.holes)) == ("ellipse", (255, 0, 0), 1)
 
 
+HOLE = IMAGESCOPE[IMAGESCOPE.index('<Region Type="0"') : IMAGESCOPE.index("</Regions>")]
 BAD = {
     "entities": '<!DOCTYPE a [<!ENTITY b "c">]><Annotations>&b;</Annotations>',
     "nested too deeply": "[" * 100_000,
+    "5,000,000 vertices": "[]," * 5_000_001,
+    "1,000 excluded": IMAGESCOPE.replace("<Regions>", f"<Regions>{HOLE * 1000}"),
+    "broken character": '{"geometry":{"type":"Point","coordinates":[1,2]},'
+    '"properties":{"name":"\\ud800"}}',
     "object 2": '[{"geometry":{"type":"Point","coordinates":[1,2]}},{"geometry":3}]',
     "object 1": '{"geometry":{"type":"Point","coordinates":[NaN,2]}}',
     "outside this slide": '{"geometry":{"type":"Point","coordinates":[-50,2]}}',

@@ -13,6 +13,7 @@ import tifffile
 from openpyxl import Workbook
 from PIL import Image
 
+from histogui import storage
 from histogui.catalog import library
 from histogui.catalog.archive import export_model, import_model
 from histogui.catalog.card import Calibration, Material
@@ -26,12 +27,15 @@ from histogui.examples.table import read_table
 from histogui.exchange.annotations_in import import_annotations
 from histogui.exchange.qupath_out import export_geojson
 from histogui.exchange.votes_out import export_consensus, export_votes
+from histogui.gui.queue.entries import Key, Line, read_line, write_line
+from histogui.gui.state.settings import Settings
 from histogui.project import cases, history, voting
 from histogui.project.merging import export_work, merge_work
 from histogui.project.store import Project
 from histogui.results.reader import read_results
 from histogui.results.request import Request
 from histogui.slides import open_slide
+from histogui.training import order as orders
 from histogui.training.about import read_about
 from tests.catalog.shelved import shelved, staged
 from tests.examples.tables import mhist_download, tile_table
@@ -117,6 +121,33 @@ def approvals(folder):
 def about(folder):
     (folder / "about.toml").write_text('stain = "H&E"\ncredits = ["One", "Two"]\nlimits = []\n')
     return folder / "about.toml", any_text, read_about
+
+
+def settings(folder):
+    def read(path):
+        stored = Settings(path, lambda save: save())
+        stored.remembered("task", "").set("nuclei")
+        assert all(isinstance(path, str) for path in stored.remembered("recent", []).value)
+        if stored.problem:
+            raise stored.problem
+
+    (folder / "settings.json").write_text('{"format": 1, "task": "thyroid", "recent": ["a.svs"]}')
+    return folder / "settings.json", any_json, read
+
+
+def folders(folder):
+    storage.save(storage.Storage({"results": folder}))
+    return storage.path(), any_json, lambda _: storage.read()
+
+
+def queue(folder):
+    write_line(folder / "queue.json", Line().with_added([Key(folder / "a.svs", "thyroid")]))
+    return folder / "queue.json", any_json, read_line
+
+
+def order(folder):
+    orders.place(orders.Order(task=THYROID, recipe=None, source=folder, as_of=1))
+    return next(orders.workspace().glob("*.json")), any_json, lambda _: orders.standing()
 
 
 def exported_work(folder):
@@ -213,10 +244,8 @@ def _afresh(folder):
 
 
 TARGETS = {
-    **{
-        make.__name__: make
-        for make in (table, workbook, mhist, mask, card, model_file, approvals, about)
-    },
+    **{make.__name__: make for make in (table, workbook, mhist, mask, card, model_file)},
+    **{make.__name__: make for make in (approvals, about, settings, folders, queue, order)},
     "geojson": partial(_annotations, json.dumps({"features": _GEOJSON}), any_json),
     "asap": partial(_annotations, ASAP, any_text),
     "imagescope": partial(_annotations, IMAGESCOPE, any_text),

@@ -44,7 +44,7 @@ class MessageBar(QFrame):
             self._dialog.setTextFormat(Qt.TextFormat.PlainText)
             self._dialog.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             self._dialog.setInformativeText("The log holds no patient’s name or slide’s path.")
-            self._dialog.setEscapeButton(self._dialog.addButton(QMessageBox.StandardButton.Ok))
+            self._dialog.addButton("Close", QMessageBox.ButtonRole.RejectRole)
         self._dialog.setText(sentence)
         self._dialog.setDetailedText(details)
         self._dialog.open()
