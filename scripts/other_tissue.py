@@ -23,9 +23,14 @@ from histogui.domain.task import COLORECTAL
 from histogui.examples.crop import resample
 from histogui.examples.table import read_table
 
-ORGANS = ("muscle", "heart", "fat", "peritoneum", "spleen", "tonsile", "thymus", "umbilical-cord")
-TILES_PER_ORGAN = 20
+# Sheets of small round cells are the easiest to take for a carcinoma, so they get more tiles.
+TILES = dict.fromkeys(("muscle", "heart", "fat", "peritoneum", "umbilical-cord"), 16)
+TILES |= dict.fromkeys(("spleen", "tonsile", "thymus", "femur", "cerebellum"), 32)
 SPACING_PX = 30
+
+
+def tiles_of(group: str) -> int:
+    return next((count for organ, count in TILES.items() if organ in group), 0)
 
 
 def collage(pieces: list[Pixels], chance: np.random.Generator) -> Pixels:
@@ -56,7 +61,7 @@ def main(source: Path, colorectal: Path, out: Path) -> None:
     models = read_table(colorectal).items
     organs = defaultdict(list)
     for example in read_table(source).items:
-        if any(organ in example.group for organ in ORGANS):
+        if tiles_of(example.group):
             organs[example.group].append(resample(example.load(), example.mpp / COLORECTAL.mpp))
     chance = np.random.default_rng(0)
     (out / "images").mkdir(parents=True)
@@ -64,7 +69,7 @@ def main(source: Path, colorectal: Path, out: Path) -> None:
         rows = csv.writer(table)
         rows.writerow(["image", "group", "mpp", "label"])
         for organ, pieces in organs.items():
-            for number in range(TILES_PER_ORGAN):
+            for number in range(tiles_of(organ)):
                 # A few pieces that look alike, as neighbouring tissue does.
                 shade = pieces[chance.integers(len(pieces))].mean()
                 alike = sorted(pieces, key=lambda piece: abs(piece.mean() - shade))[:5]
