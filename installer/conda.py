@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,6 @@ from installer.recipe import Target
 from installer.tools import run
 
 _WHEEL_NAMES = {"pytorch": "torch"}
-_TO_START_MICROMAMBA = ("micromamba*", "msvcp140.dll", "vcruntime140*.dll")
 
 
 @dataclass(frozen=True)
@@ -38,24 +36,17 @@ def runtime_packages(target: Target, cache: Path) -> list[CondaPackage]:
     """In the order of installing. They are those of the target's lock, which is made if need be."""
     lock = target.lock("conda")
     locked = lock.read_text("utf-8").split() if lock.exists() else []
-    packages = fetch([*target.conda_specs, *locked], target, cache)
+    packages = _fetch([*target.conda_specs, *locked], target, cache)
     pins = sorted(f"{each.name}={each.version}={each.build}\n" for each in packages)
     lock.write_text("".join(pins), "utf-8", newline="\n")
     return packages
 
 
-def add_micromamba(target: Target, cache: Path, folder: Path) -> CondaPackage:
-    """Copy the program that installs the packages, with what it needs on a bare Windows."""
-    packages = fetch(["micromamba"], target, cache)
-    for package in packages:
-        for programs in (package.unpacked / "bin", package.unpacked / "Library" / "bin"):
-            for pattern in _TO_START_MICROMAMBA:
-                for path in programs.glob(pattern):
-                    shutil.copy(path, folder)
-    return next(package for package in packages if package.name == "micromamba")
+def micromamba_package(target: Target, cache: Path) -> CondaPackage:
+    return next(each for each in _fetch(["micromamba"], target, cache) if each.name == "micromamba")
 
 
-def fetch(specs: Sequence[str], target: Target, cache: Path) -> list[CondaPackage]:
+def _fetch(specs: Sequence[str], target: Target, cache: Path) -> list[CondaPackage]:
     root = cache / "conda"
     answer = run(
         *("micromamba", "create", "--yes", "--json", "--download-only", "--name", "unused"),

@@ -31,18 +31,22 @@ class Notice:
 
 def notices(packages: Iterable[CondaPackage], wheels: Iterable[Path]) -> str:
     software = [*map(_of_conda_package, packages), *map(_of_wheel, wheels)]
-    # Qt's wheels carry no copy of their licence.
-    texts = [path.read_text("utf-8") for path in sorted((HERE / "licence-texts").iterdir())]
     every = [
         *_of_models(),
+        Notice("The report's fonts", [], _texts(ROOT / "resources" / "fonts")),
         *sorted(software, key=lambda notice: notice.title.lower()),
-        Notice("The GNU licences, version 3", [], texts),
+        # Qt's wheels carry no copy of their licence.
+        Notice("The GNU licences, version 3", [], _texts(HERE / "licence-texts")),
     ]
     parts = [_PREFACE]
     for notice in every:
         parts.append("\n".join(["=" * 100, notice.title, *filter(None, notice.facts)]))
         parts += dict.fromkeys(notice.texts)
     return "\n\n".join(parts)
+
+
+def _texts(folder: Path) -> list[str]:
+    return [path.read_text("utf-8") for path in sorted(folder.glob("*.txt"))]
 
 
 def _of_models() -> Iterator[Notice]:

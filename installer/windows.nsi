@@ -6,7 +6,7 @@
 !else
   Unicode true
 !endif
-SetCompress off
+SetCompress off ; but for Python itself, all is compressed already
 ManifestDPIAware true
 RequestExecutionLevel user
 
@@ -88,11 +88,6 @@ InstallDirRegKey HKCU "${LISTED}" InstallLocation
   ${IfThen} $2 == "${KIND}" ${|} DeleteRegValue HKCU "${KEY}" "" ${|}
 !macroend
 
-!macro SetVariable NAME VALUE
-  StrCpy $0 "${VALUE}"
-  System::Call 'kernel32::SetEnvironmentVariable(t "${NAME}", t r0)'
-!macroend
-
 ; Runs the command on the stack, and leaves its exit code in $0 and its words in install.log.
 Function Run
   Pop $0
@@ -152,7 +147,7 @@ Section "Runtime"
   Call RollBack
   Delete "$INSTDIR\install.log"
   SetOutPath "${UNPACKED}"
-  File /r "${PAYLOAD}\*"
+  File /r /x python "${PAYLOAD}\*"
   !ifdef BESIDE
     CreateDirectory "${UNPACKED}\packages"
     CopyFiles /SILENT "$EXEDIR\${BESIDE}\*" "${UNPACKED}\packages"
@@ -164,13 +159,14 @@ Section "Runtime"
     !insertmacro Fail 3 "Another program is using ${RUNTIME}; close it and try again."
   ${EndIf}
 
-  ; The steps are deaf to the user's own conda and pip, and leave nothing in their profile.
-  ReadEnvStr $R0 USERPROFILE
-  !insertmacro SetVariable USERPROFILE "${UNPACKED}"
-  !insertmacro SetVariable CONDA_PKGS_DIRS "${UNPACKED}\p"
-  !insertmacro SetVariable PIP_CONFIG_FILE nul
   DetailPrint "Installing Python"
-  !insertmacro Step '.\micromamba.exe create --yes --offline --no-rc --root-prefix "${UNPACKED}\root" --prefix "${RUNTIME}" --file conda.txt'
+  SetOutPath "${RUNTIME}"
+  SetCompress auto
+  File /r "${PAYLOAD}\python\*"
+  SetCompress off
+  SetOutPath "${UNPACKED}"
+  !insertmacro Step '..\runtime\python.exe -I -m zipfile --extract packages\rest.zip ..\runtime'
+  System::Call 'kernel32::SetEnvironmentVariable(t "PIP_CONFIG_FILE", t "nul")' ; deaf to the user's own
   DetailPrint "Installing HistoGUI, which takes some minutes"
   !insertmacro Step '..\runtime\python.exe -I -X utf8 -m pip install --isolated --no-index --no-deps --no-cache-dir --no-compile --no-warn-script-location --requirement wheels.txt'
   !insertmacro Step '..\runtime\python.exe ${START} --version'
@@ -178,7 +174,6 @@ Section "Runtime"
   ; Some libraries hold files that are not meant to compile, so this cannot fail the installation.
   Push '..\runtime\python.exe -I -m compileall -qq -j 0 -x \Wtests\W "${RUNTIME}\Lib"'
   Call Run
-  !insertmacro SetVariable USERPROFILE $R0
 
   Rename "${RUNTIME}.old" "${UNPACKED}\replaced"
   SetOutPath "$INSTDIR"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame
 
@@ -30,6 +30,7 @@ _RESULTS = (
 _MODELS = "The models that your lab has trained or imported, and their approvals."
 _MOVES = "What is in {} will be moved here."
 _TAKEN = "What is here already will be used. What is in {} stays there."
+_ABSENT = "Nothing was found in {}, so nothing will be moved."
 _RESTARTS = "HistoGUI closes to move its files, and opens again. Work that is running is stopped."
 
 
@@ -41,17 +42,20 @@ class Place(QFrame):
         self._background, self._kind, self._title = bench.background, kind, title
         self.present = storage.in_force().folder(kind)
         self.wanted = Value(self.present)
-        path, self._note = label(role="strong", wrap=True), label(role="caution", wrap=True)
+        self.note = Value("")
+        """What the wish would do, or why it cannot be granted."""
+        path, note = label(role="strong", wrap=True), label(role="caution", wrap=True)
         path.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.wanted.watch(lambda folder: path.setText(str(folder)))
-        self._note.hide()
         links = [button("Show", self._show, "link"), button("Change…", self._choose, "link")]
         if kind in storage.in_force().moved:
             standard = partial(self.wish, storage.Storage().folder(kind))
             links.append(button("Move back", standard, "link"))
         heading = row(label(title.upper(), "heading"), None, *links, gap=0)
-        self.setLayout(column(heading, path, self._note, *about, gap=4, margin=(14, 10)))
+        self.setLayout(column(heading, path, note, *about, gap=4, margin=(14, 10)))
         styled(self, "card")
+        self.note.watch(note.setText)
+        self.note.watch(lambda text: note.setVisible(bool(text)))
 
     def wish(self, chosen: Path) -> None:
         target = place_within(chosen, self._kind)
@@ -65,14 +69,14 @@ class Place(QFrame):
                 return self.present, sentence(error)
             except OSError:
                 return self.present, f"{chosen} cannot be written to; choose another folder."
-            return target, (_TAKEN if stays else _MOVES).format(self.present)
+            note = _TAKEN if stays else _MOVES if self.present.is_dir() else _ABSENT
+            return target, note.format(self.present)
 
         self._background.read(consider, lambda verdict: self._settle(*verdict), topic=self)
 
     def _settle(self, target: Path, note: str) -> None:
-        self._note.setText(note)
-        self._note.setVisible(bool(note))
         self.wanted.set(target)
+        self.note.set(note)
 
     def _choose(self) -> None:
         if chosen := choose_folder(self, f"{self._title}: choose a folder", ""):
@@ -109,8 +113,10 @@ class SettingsDialog(Question):
         def show_moves() -> None:
             self.confirm.setText("Move and restart" if self._moves() else "Save")
             restarts.setVisible(bool(self._moves()))
+            QTimer.singleShot(0, self, self._fit)  # once the layouts have taken the change in
 
-        follow(show_moves, *(place.wanted for place in self.places.values()))
+        for place in self.places.values():
+            follow(show_moves, place.wanted, place.note)
         bench.background.read(
             trimming.size_gb, lambda gb: used.setText(f"{gb:.2f} GB in use"), topic=self
         )
