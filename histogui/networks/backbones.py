@@ -1,6 +1,7 @@
 """The timm backbones that a classifier stands on."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import timm
@@ -83,6 +84,7 @@ def takes_one_size(architecture: str) -> bool:
 
 
 def _size(architecture: str) -> int:
-    """In parameters, found without taking memory for them."""
-    with torch.device("meta"):
+    """In parameters, found without taking memory; 0 if it cannot be built in that way."""
+    with suppress(RuntimeError), torch.device("meta"):
         return sum(weights.numel() for weights in timm.create_model(architecture).parameters())
+    return 0

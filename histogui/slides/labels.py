@@ -67,7 +67,9 @@ def _of_tiff(path: Path) -> dict[str, Image.Image]:
                 _check_size(series.size // 3, 1)
                 pixels = series.asarray()
                 planar = series.axes[0] in "SC" and pixels.ndim == 3
-                found[named[1].lower()] = Image.fromarray(np.dstack(pixels) if planar else pixels)
+                found[named[1].lower()] = Image.fromarray(
+                    np.dstack([*pixels]) if planar else pixels
+                )
     return found
 
 

@@ -101,6 +101,7 @@ def test_so_is_a_download_of_mhist_and_the_archive_in_it(tmp_path, members, caus
         (b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 9 9\n", "cannot be read as a picture"),
     ],
 )
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 def test_a_picture_is_refused_by_its_header(tmp_path, content, cause):
     (tmp_path / "a.png").write_bytes(content)
     with pytest.raises(HistoGUIError, match=cause):

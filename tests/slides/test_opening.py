@@ -59,6 +59,7 @@ def test_an_mrxs_without_its_folder_is_not_shown_as_a_photograph(tmp_path):
 
 
 @pytest.mark.parametrize("side", [11_000, 60_000])
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 def test_a_png_bomb_is_refused_by_its_header(tmp_path, side):
     Image.new("RGB", (1, 1)).save(tmp_path / "a.png")
     data = (tmp_path / "a.png").read_bytes()
