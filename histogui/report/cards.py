@@ -5,8 +5,7 @@ import numpy as np
 from reportlab.platypus import Flowable, Spacer
 
 from histogui.domain.drawing import bounds
-from histogui.domain.region import Region
-from histogui.report.figures import Figure, Ring, bar, blended, view
+from histogui.report.figures import Figure, Ring, bar, blended, square_on, view
 from histogui.report.key_items import KeyItem
 from histogui.report.layout import MODEL, Cell, Story, beside
 from histogui.report.lettering import MUTED, shortened, text
@@ -16,7 +15,7 @@ from histogui.slides import Slide, UnreadableArea, open_slide
 
 _NEIGHBOURS_UM = 48.0
 """The same for every nucleus, so that a large one looks large."""
-_NEIGHBOUR_TILES = 2.5
+_NEIGHBOUR_TILES = 2
 _HALO = 1.22
 _HEAT_OPACITY = 0.55
 _BETWEEN = 3
@@ -30,8 +29,9 @@ def card_of(key: KeyItem, width: float) -> Story:
     place = f"{shortened(key.finding.slide, 28)} at {x:.0f}, {y:.0f}"
     if key.results.card.task.unit == "nucleus":
         place += f" · {key.results.shapes.area_um2[key.row]:.0f} µm²"
+    called = key.results.calls[key.row, key.results.card.task.labels.index(key.label)]
     return [
-        text(f"{key.number} · {key.label.title}", "strong"),
+        text(f"{key.number} · {key.label.title}" + " (not called)" * (not called), "strong"),
         beside([pictures], (side, _BETWEEN, side)),
         Spacer(0, 1.5),
         text(place, "faint"),
@@ -43,10 +43,10 @@ def card_of(key: KeyItem, width: float) -> Story:
 def _among_neighbours(slide: Slide, key: KeyItem, side: float) -> Figure:
     results, outline = key.results, key.outline
     if results.card.task.unit == "nucleus":
-        region = Region.around(*key.centre, _NEIGHBOURS_UM / results.request.mpp)
+        region = square_on(slide, *key.centre, _NEIGHBOURS_UM / results.request.mpp)
         outline = key.centre + (outline - key.centre) * _HALO
     else:
-        region = Region.around(*key.centre, _NEIGHBOUR_TILES * bounds(outline).width)
+        region = square_on(slide, *key.centre, _NEIGHBOUR_TILES * bounds(outline).width)
     room = side, side
     return Figure(view(slide, region, room), region, room, [Ring(outline)], results.grid.mpp_x)
 

@@ -21,6 +21,10 @@ class Counts:
     header: list[str]
     rows: list[list[str]]
 
+    @property
+    def has_dash(self) -> bool:
+        return any(NO_COUNT in cells[1:] for cells in self.rows)
+
 
 def counted_labels(card: ModelCard) -> list[Label]:
     return [label for label in card.task.labels if label.key not in card.not_validated]

@@ -179,6 +179,17 @@ def downsample_for(region: Region, room: tuple[float, float]) -> float:
     return 1 / (_zoom(region, room) * _PIXELS_PER_POINT)
 
 
+def square_on(slide: Slide, x: float, y: float, side: float) -> Region:
+    """About a point, and moved so as not to overhang the slide where that can be helped."""
+    whole = slide.info.bounds
+
+    def middle(wanted: float, start: float, end: float) -> float:
+        reach = min(side, end - start) / 2
+        return min(max(wanted, start + reach), end - reach)
+
+    return Region.around(middle(x, whole.x, whole.right), middle(y, whole.y, whole.bottom), side)
+
+
 def extent(pixels: Pixels) -> Region:
     """For a picture that is not of a place on the slide."""
     return Region(0, 0, pixels.shape[1], pixels.shape[0])

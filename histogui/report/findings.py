@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from reportlab.lib.units import mm
 from reportlab.platypus import Spacer
 
@@ -23,7 +24,7 @@ from histogui.report.figures import (
 )
 from histogui.report.key_items import KeyItem
 from histogui.report.layout import MODEL, Cell, Story, beside, table
-from histogui.report.lettering import text
+from histogui.report.lettering import narrowest, text
 from histogui.report.overviews import BESIDE_PICTURE, PICTURE, hatchings
 from histogui.report.survey import Finding, Survey
 from histogui.results import wording
@@ -92,12 +93,12 @@ def _counts(survey: Survey, findings: Sequence[Finding], whole: Summary) -> Stor
         story.append(text(f"Not validated, so not counted: {', '.join(doubted)}.", "note"))
     if len(findings) > 1 and rows:
         story.append(text(f"By {survey.noun}", "heading"))
-        for each in counts.by_slide(findings):
-            letters = [max(map(len, title.split())) for title in each.header[2:]]
-            widths = (21, 7.5, *(max(count, 11) for count in letters))
+        for each in (tables := counts.by_slide(findings)):
+            widths = [12 * mm, *(max(narrowest(title) + 9, 16 * mm) for title in each.header[2:])]
+            widths.insert(0, max(layout.WIDTH - sum(widths), 25 * mm))
             made = table(each.header, each.rows, widths, figures_from=1, total=True, small=True)
             story += [made, Spacer(0, 2 * mm)]
-        notes = [counts.NO_COUNT_MEANS]
+        notes = [counts.NO_COUNT_MEANS] * any(each.has_dash for each in tables)
         notes += ["Where photographs overlap, what they share counts twice."] * survey.case.pooled
         story.append(text(" ".join(notes), "note"))
     return story
@@ -156,7 +157,8 @@ def _map(finding: Finding, keys: Sequence[KeyItem]) -> Story:
     pixels = blended(pixels, colours[..., :3], colours[..., 3] * (_MAP_OPACITY / 255))
     pins = [Pin(str(key.number), key.centre, MODEL) for key in keys]
     for part in gravest_first(finding.summary.fragments or (), results.card)[:_MOST_FRAGMENTS]:
-        pins.insert(0, Pin(f"F{part.number}", (part.bounds.x, part.bounds.y), layout.PLAIN))
+        x, y = results.shapes.centres[np.argmax(results.groups == part.number)].tolist()
+        pins.append(Pin(f"F{part.number}", (x, y), layout.PLAIN))
     marks: list[Mark] = [*hatchings(results.coverage()), *pins]
     legend: list[list[Cell]] = [
         [swatch(paint(rgb)), text(title, "cell")] for title, rgb in tint.legend if rgb

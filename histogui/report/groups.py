@@ -4,8 +4,7 @@ from string import ascii_uppercase
 
 from histogui.domain.adequacy import GROUPS_NEEDED, NUCLEI_NEEDED, GroupVerdict, rule_of_six
 from histogui.domain.drawing import bounds
-from histogui.domain.region import Region
-from histogui.report.figures import Figure, Ring, view
+from histogui.report.figures import Figure, Ring, square_on, view
 from histogui.report.layout import READERS, Story, column_width, grid, part
 from histogui.report.lettering import shortened, text
 from histogui.report.readings import Readings
@@ -63,8 +62,8 @@ def adequacy_part(survey: Survey, readings: Readings, pictured: dict[str, GroupV
 def _cell(letter: str, group: GroupVerdict, surveyed: SurveyedSlide) -> Story:
     assert surveyed.info is not None
     box, room = bounds(group.outline), (column_width(GROUPS_NEEDED),) * 2
-    region = Region.around(*box.centre, 1.1 * max(box.width, box.height))
     with open_slide(surveyed.info.path) as slide:
+        region = square_on(slide, *box.centre, 1.1 * max(box.width, box.height))
         figure = Figure(
             view(slide, region, room), region, room, [Ring(group.outline)], surveyed.mpp
         )

@@ -20,7 +20,7 @@ from reportlab.platypus import (
 )
 
 from histogui import __version__
-from histogui.report.lettering import INK, LINE, MUTED, REGULAR, fonts, shortened, text
+from histogui.report.lettering import INK, LINE, MUTED, REGULAR, shortened, text
 
 Story = list[Flowable]
 Cell = str | Flowable | Story
@@ -123,7 +123,6 @@ def write_pdf(path: Path, story: Story, case: str, made: str) -> None:
         )
         canvas.doForm("pages")
 
-    fonts()
     document = BaseDocTemplate(
         str(path), pagesize=A4, title="Case report", author="", subject="", lang="en",
         creator=f"HistoGUI {__version__}", initialFontName=REGULAR,

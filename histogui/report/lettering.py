@@ -52,11 +52,17 @@ _STYLES = {
 
 
 def text(words: str, role: str = "body", *, right: bool = False) -> Paragraph:
+    fonts()
     style = _STYLES[role]
     if right:
         style = ParagraphStyle("", style, alignment=TA_RIGHT)
     lines = unicodedata.normalize("NFC", words).splitlines()
     return Paragraph("<br/>".join(_markup(line, style.fontName) for line in lines), style)
+
+
+def narrowest(title: str) -> float:
+    """The width in which a table's header breaks no word."""
+    return float(text(title, "header").minWidth())
 
 
 def shortened(name: str, letters: int) -> str:

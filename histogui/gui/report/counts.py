@@ -14,7 +14,7 @@ from histogui.report.counts import NO_COUNT_MEANS, by_slide
 from histogui.report.survey import Survey, survey_case
 from histogui.results import wording
 
-_MOST_ROWS = 7
+_MOST_ROWS = 6
 _MOST_NAMED = 5
 
 
@@ -40,13 +40,14 @@ def show_counts(bench: Workbench, case: Case) -> None:
 def _parts(survey: Survey, task: str) -> list[Part]:
     findings = next((some for card, some in survey.by_model() if card.task.name == task), [])
     parts: list[Part] = []
-    for counts in by_slide(findings) if findings else ():
+    tables = by_slide(findings) if findings else []
+    for counts in tables:
         table = Table(_MOST_ROWS)
         # The case comes first here, where the end of a long table is out of sight.
         header = [textwrap.fill(title, 13, break_long_words=False) for title in counts.header[1:]]
         table.fill([counts.title, *header], [counts.rows[-1], *counts.rows[:-1]])
         parts.append(table)
-    if findings:
+    if any(counts.has_dash for counts in tables):
         parts.append(label(NO_COUNT_MEANS, "small", wrap=True))
     left_out = [s.entry.name for s in survey.slides if not set(s.findings) & set(findings)]
     if left_out:
