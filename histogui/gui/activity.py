@@ -13,11 +13,11 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 from histogui.domain.errors import Cancelled
 from histogui.domain.progress import Progress, Report, silent
 from histogui.gui.background import Cancel, Failed
-from histogui.gui.state import wording
 from histogui.gui.widgets import Elided, button, label, row
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
 from histogui.jobs.pace import Pace
+from histogui.results import wording
 
 T = TypeVar("T")
 _BAR_STEPS = 1000

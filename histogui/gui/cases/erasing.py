@@ -16,11 +16,11 @@ from histogui.gui.home import recent_paths
 from histogui.gui.library.library import Library
 from histogui.gui.question import Question
 from histogui.gui.queue.keeping import SlideQueue
-from histogui.gui.state import wording
 from histogui.gui.widgets import label
 from histogui.gui.workbench import Workbench
 from histogui.project import cases, erasing
 from histogui.project.store import Project
+from histogui.results import wording
 from histogui.results.request import results_folder
 
 _WHAT_STAYS = (

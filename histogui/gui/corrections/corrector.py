@@ -6,12 +6,11 @@ from typing import TypeVar
 from histogui.domain.corrections import Slip
 from histogui.domain.drawing import Correction, Points
 from histogui.gui.library.library import Library
-from histogui.gui.state import wording
 from histogui.gui.state.observable import Value
 from histogui.gui.workbench import Workbench
 from histogui.project.patches import Patch
 from histogui.project.store import Project
-from histogui.results import correcting
+from histogui.results import correcting, wording
 from histogui.results.reader import Results
 
 T = TypeVar("T")

@@ -2,8 +2,8 @@
 
 from histogui.domain.drawing import Annotation, Shape
 from histogui.domain.reshaping import size
-from histogui.gui.state import wording
 from histogui.gui.state.session import Session
+from histogui.results import wording
 
 ICONS: dict[Shape, str] = {
     "rectangle": "rectangle",

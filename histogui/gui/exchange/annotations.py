@@ -10,10 +10,10 @@ from histogui.gui.library.library import Library
 from histogui.gui.paths import choose_file, choose_new_file
 from histogui.gui.question import Question
 from histogui.gui.shell.actions import Action
-from histogui.gui.state import wording
 from histogui.gui.widgets import label
 from histogui.gui.workbench import Workbench
 from histogui.project.store import Project
+from histogui.results import wording
 from histogui.slides import SlideInfo
 
 Origin = tuple[float, float]

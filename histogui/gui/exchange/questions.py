@@ -14,11 +14,11 @@ from histogui.gui.library.library import Library
 from histogui.gui.library.shelf import Shelf, read_shelf
 from histogui.gui.projects.describing import content, subject
 from histogui.gui.question import Question
-from histogui.gui.state import wording
 from histogui.gui.widgets import caption, column, frame, label, scrolling
 from histogui.gui.workbench import Workbench
 from histogui.project import erasing, history, identity
 from histogui.project.store import Project
+from histogui.results import wording
 
 _AT_A_TIME = 50
 _LINE_LETTERS = 72

@@ -15,13 +15,13 @@ from histogui.gui.library.library import Library
 from histogui.gui.paths import choose_file, choose_new_file, choose_new_folder
 from histogui.gui.question import Question, form
 from histogui.gui.shell.actions import Action
-from histogui.gui.state import wording
 from histogui.gui.state.observable import Value
 from histogui.gui.widgets import Choice, label
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
 from histogui.project.ballots import voted_tasks
 from histogui.project.store import Project
+from histogui.results import wording
 
 _TABLE_HELP = (
     "Each group becomes a case, and the labels become blind votes. Only labels on images that "

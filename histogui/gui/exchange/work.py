@@ -10,11 +10,11 @@ from histogui.gui.library.project_state import project_name
 from histogui.gui.paths import choose_file, choose_new_file
 from histogui.gui.projects.describing import noun
 from histogui.gui.shell.actions import Action
-from histogui.gui.state import wording
 from histogui.gui.state.observable import derived
 from histogui.gui.widgets import choose_folder
 from histogui.gui.workbench import Workbench
 from histogui.project.merging import SUFFIX, Merged, export_work, merge_work, synchronise
+from histogui.results import wording
 
 _WORTH_NAMING = (
     "Vote", "Adjudication", "Annotation", "Correction", "CorrectedRegion", "ReadingList", "Case",

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from histogui.gui.state import wording
 from histogui.gui.state.item import Item
-from histogui.results import ranking
+from histogui.results import ranking, wording
 
 
 class Caption(NamedTuple):

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 from histogui.gui.analysis.runs import Analyses
 from histogui.gui.gallery.grid import Grid
 from histogui.gui.gallery.items import GalleryItems
-from histogui.gui.state import wording
 from histogui.gui.state.observable import follow
 from histogui.gui.widgets import Choice, Elided, button, caption, column, hint, label, row, styled
 from histogui.gui.workbench import Workbench
+from histogui.results import wording
 
 
 class Gallery(QFrame):

@@ -10,11 +10,11 @@ from histogui.catalog.card import ModelCard
 from histogui.domain.task import Label
 from histogui.gui.inspector.inspection import Inspection
 from histogui.gui.meter import Meter
-from histogui.gui.state import wording
 from histogui.gui.state.item import Item
 from histogui.gui.state.observable import follow
 from histogui.gui.state.session import Session
 from histogui.gui.widgets import Elided, column, label, refill, row, styled, tooltip
+from histogui.results import wording
 
 LabelControl = Callable[[Label], QWidget]
 """Makes a widget for the end of a label's row. Rows are destroyed when the model changes."""

@@ -6,11 +6,11 @@ from histogui.domain.task import Task
 from histogui.gui.inspector.inspection import Inspection
 from histogui.gui.inspector.labels import LabelRows
 from histogui.gui.inspector.views import Views
-from histogui.gui.state import wording
 from histogui.gui.state.item import Item
 from histogui.gui.state.observable import Value, follow
 from histogui.gui.widgets import column, frame, hint, label, row, scrolling, styled, tooltip
 from histogui.gui.workbench import Workbench
+from histogui.results import wording
 from histogui.results.ranking import MEASUREMENTS
 
 _SHORT_TITLES = {

@@ -11,13 +11,13 @@ from histogui.gui.gallery.panel import Gallery
 from histogui.gui.inspector.inspection import Inspection
 from histogui.gui.pictures import PictureCache, to_image
 from histogui.gui.portrait import paint_rounded, portrait
-from histogui.gui.state import wording
 from histogui.gui.state.colouring import tinted
 from histogui.gui.state.item import Item
 from histogui.gui.state.observable import Value, follow
 from histogui.gui.theme import colour
 from histogui.gui.widgets import Elided, column, frame, label, row, slider
 from histogui.gui.workbench import Workbench
+from histogui.results import wording
 from histogui.results.colours import HEAT_RAMP, heat_opacities, step_of
 
 _SURROUNDINGS = 2.4

@@ -8,10 +8,10 @@ from histogui.gui.library.library import Library
 from histogui.gui.library.moved import find_moved
 from histogui.gui.library.opener import Opener
 from histogui.gui.question import Question
-from histogui.gui.state import wording
 from histogui.gui.widgets import choose_folder, label
 from histogui.gui.workbench import Workbench
 from histogui.project.cases import SlideEntry
+from histogui.results import wording
 
 _HELP = (
     "Your work on it is safe. Choose a folder that holds it: it is recognised by its content, "

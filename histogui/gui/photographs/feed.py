@@ -18,7 +18,6 @@ from histogui.gui.library.opener import Opener
 from histogui.gui.library.project_state import ProjectState
 from histogui.gui.library.shelf import Shelf, read_shelf
 from histogui.gui.photographs.pages import Page, read_page
-from histogui.gui.state import wording
 from histogui.gui.state.album import Album
 from histogui.gui.state.observable import Value
 from histogui.gui.workbench import Workbench
@@ -26,6 +25,7 @@ from histogui.jobs.job import Job
 from histogui.jobs.worker import WorkerLost
 from histogui.project.cases import SlideEntry
 from histogui.project.store import Project
+from histogui.results import wording
 from histogui.results.request import Request
 
 _ANALYSE_EACH = "histogui.analysis.batch:analyse_each"

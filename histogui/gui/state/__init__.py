@@ -1,5 +1,1 @@
 """What the window knows, as plain objects that need no Qt. Only the UI thread changes them."""
-
-from histogui.results import wording
-
-__all__ = ["wording"]

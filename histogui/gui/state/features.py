@@ -1,7 +1,7 @@
 """What items can be coloured and ranked by."""
 
 from histogui.catalog.card import ModelCard
-from histogui.gui.state import wording
+from histogui.results import wording
 from histogui.results.ranking import MEASUREMENTS
 
 

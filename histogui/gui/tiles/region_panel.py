@@ -8,7 +8,6 @@ from histogui.domain.task import Task
 from histogui.gui.inspector.labels import LabelRow
 from histogui.gui.inspector.panel import Inspector
 from histogui.gui.inspector.views import heat_slider
-from histogui.gui.state import wording
 from histogui.gui.state.item import Item
 from histogui.gui.state.observable import follow
 from histogui.gui.tiles.region import DrawnRegion
@@ -17,6 +16,7 @@ from histogui.gui.voting.chips import Chip
 from histogui.gui.voting.on_slide import SlideVoting
 from histogui.gui.widgets import column, frame, label, refill, scrolling, styled
 from histogui.gui.workbench import Workbench
+from histogui.results import wording
 from histogui.results.explanation import RegionOpinion
 from histogui.results.fragments import tally_not_applicable
 

@@ -9,7 +9,6 @@ from histogui.domain.task import SERRATED
 from histogui.gui.library.library import Library
 from histogui.gui.models.shelf import TRAINING, Shelf
 from histogui.gui.review import REVIEW
-from histogui.gui.state import wording
 from histogui.gui.state.observable import Value, follow
 from histogui.gui.training import advice
 from histogui.gui.training.advanced import Advanced, summary
@@ -20,6 +19,7 @@ from histogui.gui.training.runs import Runs
 from histogui.gui.voting.queues import open_check_queue
 from histogui.gui.widgets import Elided, button, column, frame, label, row, scrolling, styled
 from histogui.gui.workbench import Workbench
+from histogui.results import wording
 from histogui.training.recipe import Recipe
 
 if TYPE_CHECKING:

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 from histogui.domain.progress import Progress
 from histogui.gui.models.shelf import MODELS, Shelf
 from histogui.gui.plot import Plot
-from histogui.gui.state import wording
 from histogui.gui.state.observable import Value, follow
 from histogui.gui.training.runs import Runs
 from histogui.gui.widgets import button, column, label, row, styled
 from histogui.gui.workbench import Workbench
 from histogui.jobs.pace import Pace
+from histogui.results import wording
 from histogui.training.progress import TrainingProgress
 
 _Curves = dict[str, list[dict[str, float]]]

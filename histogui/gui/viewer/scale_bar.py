@@ -6,11 +6,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
-from histogui.gui.state import wording
 from histogui.gui.state.observable import derived
 from histogui.gui.state.session import Session
 from histogui.gui.theme import colour
 from histogui.gui.widgets import styled
+from histogui.results import wording
 
 _LONGEST_PX = 120
 

@@ -11,7 +11,6 @@ from histogui.domain.vote import Queue, ReadingList
 from histogui.gui.gallery.panel import Gallery
 from histogui.gui.library.library import Library
 from histogui.gui.question import Question, form, text_field
-from histogui.gui.state import wording
 from histogui.gui.state.lineup import Lineup, Order, line_up
 from histogui.gui.state.observable import Value
 from histogui.gui.voting.deck import Deck
@@ -22,6 +21,7 @@ from histogui.gui.widgets import Choice, label
 from histogui.gui.workbench import Workbench
 from histogui.project.store import Project
 from histogui.project.voting import make_reading_list
+from histogui.results import wording
 
 NEW_LIST = "New reading list…"
 _HELP = (
