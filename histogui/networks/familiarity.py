@@ -4,6 +4,9 @@ import torch
 from torch import Tensor, nn
 
 _AXES = 48
+_DEEP_WEIGHT = 0.03
+"""A last stage is trained to ignore stain and tissue of origin, and would drown what the early ones
+know of them."""
 
 
 class Reference(nn.Module):
@@ -14,8 +17,10 @@ class Reference(nn.Module):
     axes: Tensor
     variances: Tensor
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, deep: int = 0) -> None:
+        """The last `deep` of the features are from a backbone's last stage."""
         super().__init__()
+        self._early = width - deep or width
         axes = min(_AXES, width // 2)
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("scale", torch.ones(width))
@@ -25,6 +30,7 @@ class Reference(nn.Module):
     def fit(self, features: Tensor) -> None:
         features = features.float().cpu()
         mean, scale = features.mean(dim=0), features.std(dim=0, correction=0) + 1e-3
+        scale[self._early :] /= _DEEP_WEIGHT
         standard = (features - mean) / scale
         variances, axes = torch.linalg.eigh(standard.T @ standard / len(standard))
         kept = len(self.axes)

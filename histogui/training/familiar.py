@@ -7,7 +7,7 @@ from histogui.domain.arrays import Ints
 from histogui.networks.familiarity import Reference
 
 _PARTS = 5
-_QUANTILE, _MARGIN = 0.95, 1.5
+_QUANTILE, _MARGIN = 0.95, 1.3
 
 
 def fit_reference(reference: Reference, features: Tensor, groups: Ints) -> float:
