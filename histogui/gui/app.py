@@ -1,5 +1,6 @@
 """Starting the window, and running it until it closes."""
 
+import builtins
 import gc
 import signal
 import sys
@@ -13,8 +14,9 @@ from histogui.gui.failures import catch_strays
 from histogui.gui.home import TRY_SAMPLE
 from histogui.gui.single_launch import hand_over, listen
 from histogui.gui.workbench import Workbench
+from histogui.networks.allocator import share_among_threads
 
-SWITCH_INTERVAL_S = 0.0005
+_SWITCH_INTERVAL_S = 0.0005
 
 
 def run(paths: Sequence[Path], *, sample: bool = False) -> int:
@@ -23,8 +25,8 @@ def run(paths: Sequence[Path], *, sample: bool = False) -> int:
     application.setApplicationName("HistoGUI")
     if hand_over(paths, sample):
         return 0
-    # Each call into Qt gives up the interpreter's lock; by default a busy thread keeps it for 5 ms.
-    sys.setswitchinterval(SWITCH_INTERVAL_S)
+    gc.disable()  # until all is imported, which leaves no garbage worth looking for
+    tune_process()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would not notice Ctrl+C
 
     def begin(bench: Workbench) -> None:
@@ -32,6 +34,7 @@ def run(paths: Sequence[Path], *, sample: bool = False) -> int:
 
         bench.part(CrashGuard)
         gc.freeze()  # else each full collection stalls the window to go over all that was imported
+        gc.enable()
         listen(bench.window, lambda paths, sample: _serve(bench, paths, sample))
         _serve(bench, paths, sample)
 
@@ -55,6 +58,14 @@ def launch(ready: Callable[[Workbench], object]) -> Workbench:
     bench.window.painted.on_change(lambda: bench.background.post(finish))
     bench.window.show()
     return bench
+
+
+def tune_process() -> None:
+    # Each call into Qt gives up the interpreter's lock; by default a busy thread keeps it for 5 ms.
+    sys.setswitchinterval(_SWITCH_INTERVAL_S)
+    share_among_threads()
+    # PySide reads the source of every module that is imported, for a `__feature__` unused here.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 def _serve(bench: Workbench, paths: Sequence[Path], sample: bool) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from histogui.files import RESOURCES
+from histogui.gui.glyphs import Glyph
 
 _LIGHT_AND_DARK = {
     "header": ("#16233A", "#0B101A"),
@@ -53,12 +54,7 @@ def colour(name: str) -> QColor:
 
 def icon(name: str, tone: str = "text") -> QIcon:
     """One of the Phosphor icons, by its name."""
-    import qtawesome  # as slow to import as Qt itself, and the first screen does without
-
-    drawn: QIcon = qtawesome.icon(
-        f"ph.{name}", color=colour(tone), color_disabled=colour("faint"), color_on=colour("accent")
-    )
-    return drawn
+    return QIcon(Glyph(name, colour(tone), colour("accent"), colour("faint")))
 
 
 def logo() -> QIcon:

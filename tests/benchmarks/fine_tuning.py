@@ -26,7 +26,7 @@ from PySide6.QtWidgets import QApplication
 from histogui.domain.errors import Cancelled
 from histogui.domain.task import THYROID
 from histogui.exchange.table_in import import_table
-from histogui.gui.app import SWITCH_INTERVAL_S, launch
+from histogui.gui.app import launch, tune_process
 from histogui.gui.training.runs import Runs
 from histogui.jobs.job import Job
 from histogui.project.store import Project, default_folder
@@ -71,7 +71,7 @@ def main(folder, data, count=500, epochs=Recipe().epochs, paper_batch=PAPER.batc
     votes = write_votes(data, count, folder)
     with Project.open(default_folder()) as project:
         import_table(project, votes, check_votes=True)
-    sys.setswitchinterval(SWITCH_INTERVAL_S)
+    tune_process()
     application = QApplication([])
     bench = launch(lambda _: gc.freeze())  # as `run` does
     bench.background.failed.listen(print)

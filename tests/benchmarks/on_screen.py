@@ -2,14 +2,13 @@
 
 import gc
 import os
-import sys
 import time
 from contextlib import contextmanager
 
 from PySide6.QtWidgets import QApplication
 
 from histogui.cli.window import has_display
-from histogui.gui.app import SWITCH_INTERVAL_S, launch
+from histogui.gui.app import launch, tune_process
 from histogui.jobs.job import Job
 
 if not has_display():
@@ -33,7 +32,7 @@ def pause(seconds):
 @contextmanager
 def warm_window():
     """At 1366×768, with the thyroid model loaded in its worker. A failure in it is raised."""
-    sys.setswitchinterval(SWITCH_INTERVAL_S)
+    tune_process()
     application, ready, warm, failures = QApplication([]), [], [], []
     bench = launch(ready.append)
     bench.background.failed.listen(failures.append)

@@ -19,9 +19,9 @@ class Minimap(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._background, self._session = bench.background, bench.session
-        self._picture, self._camera = QImage(), _ROOM
+        self._picture, self._camera, self._asked = QImage(), _ROOM, False
         self.setAccessibleName("Overview")
-        follow(self._load, self._session.slide, self._session.colour_managed)
+        follow(self._begin, self._session.slide, self._session.colour_managed)
         self._session.camera.on_change(self._follow_camera)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -44,18 +44,17 @@ class Minimap(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
-    def _load(self) -> None:
+    def _begin(self) -> None:
         self._background.drop(self)
-        self._show(QImage())
+        self._picture, self._asked = QImage(), False
+        self.hide()
         if slide := self._session.slide.value:
-            bounds, managed = slide.info.bounds, self._session.colour_managed.value
+            bounds = slide.info.bounds
             zoom = _ROOM.fitting(bounds).zoom
             width, height = (max(1, round(side * zoom)) for side in (bounds.width, bounds.height))
             self._camera = Camera(*bounds.centre, zoom, width, height)
             self.setFixedSize(width, height)
-            self._background.read(
-                lambda: to_image(slide.thumbnail(2 * _ROOM.width, managed)), self._show, topic=self
-            )
+            self._background.post(self._follow_camera)  # by when the camera is on this slide
 
     def _show(self, picture: QImage) -> None:
         self._picture = picture
@@ -68,5 +67,10 @@ class Minimap(QWidget):
             and (slide.info.bounds.intersection(seen.grown(seen.width / 100)) or seen).area
             < 0.99 * slide.info.bounds.area
         )
+        if slide and in_part and not self._asked:  # only now, not to delay the first picture
+            self._asked, managed = True, self._session.colour_managed.value
+            self._background.read(
+                lambda: to_image(slide.thumbnail(2 * _ROOM.width, managed)), self._show, topic=self
+            )
         self.setVisible(in_part and not self._picture.isNull())
         self.update()
