@@ -20,7 +20,7 @@ def least_certain(probabilities: Floats, thresholds: Floats | None) -> Ints:
         margin = ranked[:, -1] - ranked[:, -2]
     else:
         margin = np.abs(probabilities - thresholds).min(axis=1, initial=1)
-    return np.argsort(margin, kind="stable")
+    return np.argsort(margin)
 
 
 def at_random(ids: Ints, seed: int) -> Ints:
@@ -28,7 +28,7 @@ def at_random(ids: Ints, seed: int) -> Ints:
     keys = ids.astype(np.uint64) + np.random.SeedSequence(seed).generate_state(1, np.uint64)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):  # SplitMix64
         keys = (keys ^ (keys >> np.uint64(shift))) * np.uint64(factor)
-    return np.argsort(keys ^ (keys >> np.uint64(31)), kind="stable")
+    return np.argsort(keys ^ (keys >> np.uint64(31)))
 
 
 def readers_disagree(chosen: Ints, answered: Ints) -> Ints:

@@ -130,7 +130,9 @@ class Background(QObject):
             self.drop(topic)
             self._latest[topic] = future, cancel
 
-        def finish() -> None:
+        # Not a closure over `future`, which holds its callbacks: in such a cycle, every result
+        # would stay in memory until a full collection.
+        def finish(future: Future[T]) -> None:
             wanted = topic is None or self._latest.get(topic, (None,))[0] is future
             try:
                 if wanted and not future.cancelled():
@@ -140,7 +142,7 @@ class Background(QObject):
                 if ended:
                     ended()
 
-        future.add_done_callback(lambda _: self.post(finish))
+        future.add_done_callback(lambda done: self.post(partial(finish, done)))
 
     def _hand_over(self, future: Future[T], then: Callable[[T], object], failed: Failed) -> None:
         error = future.exception()

@@ -32,6 +32,7 @@ def to_image(pixels: Pixels) -> QImage:
 class PictureCache(Generic[K]):
     """Makes the pictures that were last wanted, and forgets those least recently used.
 
+    A view that needs more than the budget, as on a very large display, gets what it needs.
     A null picture stands for "nothing to draw", and for one that could not be made.
     """
 
@@ -42,6 +43,7 @@ class PictureCache(Generic[K]):
         self._pictures: OrderedDict[K, QImage] = OrderedDict()
         self._stale: set[K] = set()
         self._wanted: list[K] = []
+        self._needed = 0
         self._in_hand: set[K] = set()
         self.size_bytes = 0
 
@@ -69,9 +71,9 @@ class PictureCache(Generic[K]):
 
     def want(self, keys: Iterable[K]) -> None:
         """Make these, in this order, in place of whatever was wanted before."""
-        self._wanted = [
-            key for key in dict.fromkeys(keys) if self.get(key) is None or key in self._stale
-        ]
+        needed = dict.fromkeys(keys)
+        self._needed = len(needed)
+        self._wanted = [key for key in needed if self.get(key) is None or key in self._stale]
         self._start()
 
     def _start(self) -> None:
@@ -92,7 +94,7 @@ class PictureCache(Generic[K]):
             self.size_bytes -= _cost(self._pictures.pop(key))
         self._pictures[key] = made[0] if made else QImage()
         self.size_bytes += _cost(self._pictures[key])
-        while self.size_bytes > self._budget:
+        while self.size_bytes > self._budget and len(self._pictures) > self._needed:
             oldest, picture = self._pictures.popitem(last=False)
             self._stale.discard(oldest)
             self.size_bytes -= _cost(picture)

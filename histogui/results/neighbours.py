@@ -18,6 +18,8 @@ from histogui.results.grid import Grid
 if TYPE_CHECKING:
     from scipy.spatial import KDTree
 
+_BAND = 50_000
+
 
 def seam_doubles(centres: Floats, minor_um: Floats, numbers: Ints, grid: Grid) -> Ints:
     """The rows of nuclei that a neighbouring area holds too, further from its own edge."""
@@ -49,14 +51,27 @@ def nearest_distances(centres: Floats, grid: Grid, known: list[int], gaps: list[
 
 def group_numbers(centres: Floats, link: float, min_size: int) -> Ints:
     """Numbers, from 1, the chains of `min_size` centres within `link` of another; 0 elsewhere."""
+    # In overlapping bands, since a million nuclei in sheets make many times as many pairs.
+    order = np.argsort(centres[:, 1]).astype(np.int32)
+    heights, links = centres[order, 1], [np.empty((0, 2), np.int32)]
+    for start in range(0, len(order), _BAND):
+        lowest = heights[start : start + _BAND][-1]
+        rows = order[start : np.searchsorted(heights, lowest + link, "right")]
+        chains = _chains(len(rows), _tree(centres[rows]).query_pairs(link, output_type="ndarray"))
+        leaders = np.empty(len(rows), np.int32)
+        leaders[chains] = rows
+        links.append(np.column_stack([rows, leaders[chains]]))
+    chains = _chains(len(centres), np.concatenate(links))
+    large = np.bincount(chains) >= min_size
+    return np.asarray((np.cumsum(large) * large)[chains])
+
+
+def _chains(count: int, pairs: Ints) -> Ints:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    pairs = _tree(centres).query_pairs(link, output_type="ndarray").astype(np.int32)
-    links = coo_array((np.ones(len(pairs), bool), pairs.T), shape=(len(centres),) * 2)
-    chains = connected_components(links, directed=False)[1]
-    large = np.bincount(chains) >= min_size
-    return np.asarray((np.cumsum(large) * large)[chains])
+    links = coo_array((np.ones(len(pairs), bool), pairs.T), shape=(count, count))
+    return np.asarray(connected_components(links, directed=False)[1])
 
 
 def _tree(centres: Floats) -> "KDTree":

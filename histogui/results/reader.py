@@ -166,17 +166,27 @@ class Results:
                 found.update(zip(here.tolist(), outlines, strict=True))
         return [found[index] for index in range(len(rows))]
 
-    def coverage(self) -> list[tuple[Region, Status]]:
-        """The request's region in pieces, each with what became of it."""
+    def coverage(self, *, flawed_only: bool = False) -> list[tuple[Region, Status]]:
+        """The request's region in pieces, each with what became of it.
+
+        `flawed_only` passes quickly over the areas in which nothing was missed.
+        """
         scope = self.request.region or self.grid.bounds
         strange = np.flatnonzero(np.bincount(self.ids[self.unfamiliar] // IDS_PER_AREA))
         verdicts = dict.fromkeys(strange.tolist(), Status.UNFAMILIAR)
+        numbers = self.grid.under(scope)
+        if flawed_only:
+            numbers = [n for n in numbers if n in verdicts or not self._is_sound(n)]
         return [
             (part, status)
-            for number in self.grid.under(scope)
+            for number in numbers
             for piece, status in self._pieces(number, verdicts.get(number, Status.EXAMINED))
             if (part := piece.intersection(scope))
         ]
+
+    def _is_sound(self, number: int) -> bool:
+        area = self.areas.get(number)
+        return bool(area and area.gaps is None and area.status in (Status.EXAMINED, Status.GLASS))
 
     def _pieces(self, number: int, examined: Status) -> list[tuple[Region, Status]]:
         region, area = self.grid.region(number), self.areas.get(number)
@@ -185,18 +195,6 @@ class Results:
         if area.gaps is not None:
             return list(gaps.pieces(area.gaps, region, examined))
         return [(region, examined if area.status == Status.EXAMINED else area.status)]
-
-    def density(self, cell: float, rows: Ints | None = None) -> Ints:
-        """A picture of how many of `rows` (else all) lie in each square of `cell` level-0 pixels.
-
-        Its corner is that of `grid.bounds`.
-        """
-        bounds = self.grid.bounds
-        height, width = int(np.ceil(bounds.height / cell)), int(np.ceil(bounds.width / cell))
-        x, y = (self.shapes.centres if rows is None else self.shapes.centres[rows]).T
-        across = ((x - bounds.x) / cell).astype(np.int64).clip(0, width - 1)
-        down = ((y - bounds.y) / cell).astype(np.int64).clip(0, height - 1)
-        return np.bincount(down * width + across, minlength=height * width).reshape(height, width)
 
 
 def tile_stride(task: Task, mpp: float) -> float:
@@ -235,12 +233,21 @@ def _assemble(request: Request, grid: Grid, areas: dict[int, Area]) -> Results:
     numbers = np.repeat(np.array(list(areas), np.int64), sizes)
     places = np.arange(len(numbers)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     ids = numbers * IDS_PER_AREA + places
-    table = np.concatenate([np.empty((0, width), np.float32), *tables])
+    kept = np.ones(len(ids), bool)
     if request.model.card.task.unit == "nucleus" and len(areas) > 1:
-        seen = shapes_of(table)
-        doubles = neighbours.seam_doubles(grid.to_um(seen.centres), seen.minor_um, numbers, grid)
-        ids, table = np.delete(ids, doubles), np.delete(table, doubles, axis=0)
-    return from_table(request, grid, areas, ids, table)
+        kept[_doubles(tables, numbers, grid)] = False
+    # Filled area by area, so that a million rows are never there twice.
+    table, filled = np.empty((np.count_nonzero(kept), width), np.float32), 0
+    for part, own in zip(tables, np.split(kept, np.cumsum(sizes)), strict=False):
+        rows = part[own]
+        table[filled : filled + len(rows)] = rows
+        filled += len(rows)
+    return from_table(request, grid, areas, ids[kept], table)
+
+
+def _doubles(tables: list[Floats], numbers: Ints, grid: Grid) -> Ints:
+    seen = shapes_of(np.concatenate([table[:, :STRANGENESS] for table in tables]))
+    return neighbours.seam_doubles(grid.to_um(seen.centres), seen.minor_um, numbers, grid)
 
 
 def from_table(

@@ -1,4 +1,6 @@
+import gc
 import threading
+import weakref
 
 import numpy as np
 import pytest
@@ -23,11 +25,31 @@ def grey(shade):
 def test_the_cache_keeps_the_latest_within_its_budget(background, qtbot):
     cache = PictureCache(background, 1, lambda: None)
     cache.reset(grey)
-    cache.want(range(20))
-    qtbot.waitUntil(lambda: not cache.busy)
+    for start in range(0, 20, 2):
+        cache.want([start, start + 1])
+        qtbot.waitUntil(lambda: not cache.busy)
     assert cache.size_bytes == 1 << 20
     assert cache.get(0) is None
     assert cache.get(19).pixelColor(0, 0).red() == 19
+
+
+def test_a_view_that_is_larger_than_the_budget_is_not_made_over_and_over(background, qtbot):
+    cache = PictureCache(background, 1, lambda: None)
+    cache.reset(grey)
+    cache.want(range(8))
+    qtbot.waitUntil(lambda: not cache.busy)
+    cache.want(range(8))
+    assert not cache.busy
+
+
+def test_a_result_is_freed_without_the_garbage_collector(background, qtbot):
+    references = []
+    gc.disable()
+    try:
+        background.read(lambda: np.ones(9), lambda made: references.append(weakref.ref(made)))
+        qtbot.waitUntil(lambda: bool(references) and references[0]() is None)
+    finally:
+        gc.enable()
 
 
 def test_a_picture_from_before_a_reset_is_not_kept(background, qtbot):

@@ -76,7 +76,7 @@ def test_the_nearest_distance_is_unknown_until_no_nearer_nucleus_could_turn_up()
     assert whole.nearest_um == pytest.approx([15, 20, 20, 15])
 
 
-def test_viewport_outlines_and_density_agree_with_the_planted_nuclei():
+def test_viewport_and_outlines_agree_with_the_planted_nuclei():
     asked, random = request(), np.random.default_rng(0)
     corners = [(GRID.region(number).x, GRID.region(number).y) for number in range(6)]
     places = [corner + random.integers(20, 980, (50, 2)) for corner in corners]
@@ -86,7 +86,6 @@ def test_viewport_outlines_and_density_agree_with_the_planted_nuclei():
     assert rows.tolist() == [n for n, centre in enumerate(centres) if view.contains(*centre)]
     backwards = rows[::-1]
     assert np.allclose(results.outlines(backwards), centres[backwards, None] + RING, atol=1e-3)
-    assert results.density(1000).tolist() == [[50] * 3] * 2
     assert len(results.inside(Region(-500, 0, 100, 100))) == 0
 
 

@@ -78,7 +78,8 @@ def mark(painter: QPainter, gap: QRegion, reason: str, stripe_px: int = _STRIPE_
 
 def _gaps(results: Results, model_shown: bool, region: Region) -> list[tuple[Region, Status]]:
     here = replace(results, request=replace(results.request, region=region))
-    return [(piece, status) for piece, status in here.coverage() if is_marked(status, model_shown)]
+    pieces = here.coverage(flawed_only=True)
+    return [(piece, status) for piece, status in pieces if is_marked(status, model_shown)]
 
 
 def _draw(gaps: Gaps, tile: Tile) -> QImage:

@@ -78,7 +78,7 @@ class Viewer(QWidget):
         self.setLayout(layout)
         self.setMinimumSize(360, 200)
         self.setAccessibleName("Slide")
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        # Not marked opaque: Qt would then paint it again under each floating widget that changes.
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self._moving = QTimer(self, singleShot=True, interval=_SETTLING_MS)
