@@ -42,7 +42,7 @@ def open_tiff(path: Path) -> Source:
     check_chain(path)
     with ExitStack() as cleanup:
         tiff = cleanup.enter_context(TiffFile(path))
-        check_ome(path, tiff.ome_metadata or "")
+        check_ome(path, tiff)
         series = _slide_series(path, tiff)
         _check_extent(path, tiff, series)
         planes = math.prod(size for axis, size in _axes(series) if axis in "ZIQ")

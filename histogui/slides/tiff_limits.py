@@ -2,27 +2,33 @@
 
 import math
 import struct
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from defusedxml import ElementTree
+from tifffile import TiffFile
 
 from histogui.slides.errors import UnreadableSlide, damaged
 
 MAX_PAGES = 20_000
 
 
-def check_ome(path: Path, xml: str) -> None:
-    """tifffile makes room for every plane that the metadata names, and expands its entities."""
+def check_ome(path: Path, tiff: TiffFile) -> None:
+    """tifffile makes room for every plane that the metadata names, and opens every file."""
     try:
-        root = ElementTree.fromstring(xml)
+        root = ElementTree.fromstring(tiff.ome_metadata or "")
     except ElementTree.ParseError:  # tifffile then goes by the pages
         return
-    planes = 0
+    page_px = max(math.prod(page.aspage().shaped[2:4]) for page in tiff.pages)
+    pages = 0
     for element in root.iter():
-        planes += math.prod(abs(int(element.get(f"Size{axis}", 1))) or 1 for axis in "ZCT") - 1
+        x, y, z, c, t = (abs(int(element.get(f"Size{axis}", 1))) or 1 for axis in "XYZCT")
+        pages += max(1, x * y // page_px) * z * c * t - 1
         counts = (abs(int(element.get(name, 0))) for name in ("IFD", "PlaneCount", "NumPlanes"))
-        if max(planes, *counts) > MAX_PAGES:
+        if max(pages, *counts) > MAX_PAGES:
             raise _too_many(path)
+        # On Windows, such a name can lead to another computer.
+        if element.text != root.get("UUID") and PureWindowsPath(element.get("FileName", "")).anchor:
+            raise UnreadableSlide(f"{path} names a file in another place; save it as one TIFF.")
 
 
 def check_chain(path: Path) -> None:

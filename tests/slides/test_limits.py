@@ -65,6 +65,8 @@ def test_a_tile_that_is_a_bomb_is_only_unreadable(tmp_path):
     [
         ("<OME", '<!DOCTYPE OME [<!ENTITY a "b">]><OME', "damaged"),
         ('SizeZ="1"', 'SizeZ="2000000000"', "20,000 pages"),
+        ('SizeY="200"', 'SizeY="2000000000"', "20,000 pages"),
+        ("<TiffData", '<UUID FileName="/elsewhere/b.tif">b</UUID><TiffData', "another place"),
         ('PlaneCount="1"', 'PlaneCount="2000000000"', "20,000 pages"),
     ],
 )
