@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from reportlab import rl_config
 from reportlab.lib.colors import Color, HexColor
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.units import mm
@@ -123,6 +124,7 @@ def write_pdf(path: Path, story: Story, case: str, made: str) -> None:
         )
         canvas.doForm("pages")
 
+    rl_config.useA85 = 0  # pictures as text are a quarter larger, and slow to write
     document = BaseDocTemplate(
         str(path), pagesize=A4, title="Case report", author="", subject="", lang="en",
         creator=f"HistoGUI {__version__}", initialFontName=REGULAR,

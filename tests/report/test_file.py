@@ -5,6 +5,7 @@ import unicodedata
 from pathlib import Path
 
 import numpy as np
+import pydicom
 import pytest
 import tifffile
 from pypdf import PdfReader
@@ -94,6 +95,19 @@ def test_a_label_that_lies_beside_its_slide_is_not_listed(tmp_path):
 def test_real_slides_give_their_labels(public_data, name, titles):
     with open_slide(public_data / "slides" / name) as slide:
         assert list(label_images(slide.info.path)) == titles
+
+
+def test_a_dicom_label_is_read_unless_it_is_cut_short(public_data, tmp_path):
+    folder = public_data / "slides" / "dicom-ybr"
+    with pytest.raises(HistoGUIError, match="cannot be read"):  # it holds 7 of its 463 rows
+        label_images(folder)
+    for path in folder.iterdir():
+        dataset = pydicom.dcmread(path)
+        if "VOLUME" not in dataset.ImageType:
+            del dataset.PixelData
+            dataset.set_pixel_data(np.full((40, 60, 3), GREEN, np.uint8), "RGB", 8)
+        dataset.save_as(tmp_path / path.name)
+    assert [is_green(picture) for picture in label_images(tmp_path).values()] == [True, True]
 
 
 def test_a_failure_leaves_the_earlier_report_as_it_was(project, written, out, monkeypatch):

@@ -1,5 +1,5 @@
 from histogui.domain.region import Region
-from histogui.domain.task import COLORECTAL
+from histogui.domain.task import COLORECTAL, SERRATED
 from histogui.project import glimpses
 from histogui.project.conclusions import conclude
 from histogui.project.glimpses import Sight
@@ -22,3 +22,14 @@ def test_a_small_focus_leads_its_fragment(project, written, tmp_path, tmp_path_f
     assert "Adequacy" not in text
     map_seen = Sight("Reader A", results.request.fingerprint, "tile", "model")
     assert glimpses.seen([(map_seen, Region.around(*polyps.at(1.5, 4.5), 2))]) == [True]
+
+
+def test_suspected_neoplasia_is_told_beside_hp_or_ssa(project, written, tmp_path, tmp_path_factory):
+    screener, model = (polyps.approved(task, tmp_path_factory) for task in (COLORECTAL, SERRATED))
+    results = analysed(polyps.polyp_slide(tmp_path / "polyp.tiff"), model, screener=screener)
+    add_case(project, results.request.slide)
+    text = written()
+    assert "Neoplasia or carcinoma is suspected" in text
+    assert "1 · SSA/SSL" in text
+    assert "nan" not in text.split()
+    assert screener.card.version in text

@@ -101,6 +101,15 @@ def test_unfamiliar_material_has_no_counts_and_no_key_nuclei(project, written, t
     assert "1 candidate group" in text
 
 
+def test_outlines_alone_give_adequacy_and_no_output(project, written, tmp_path):
+    asked = request(photograph(tmp_path, 1), "nuclei")
+    planted.store(asked, planted.area(asked, 0, planted.row(60, 60, 12)), grid=GRID)
+    add_case(project, asked.slide)
+    text = written()
+    assert "1 candidate group" in text
+    assert "Model output" not in text
+
+
 def test_the_model_and_the_readers_have_parts_of_their_own(smear, written, out):
     front, rest = written().split("Model output")
     output, rest = rest.split("Readers’ votes")
