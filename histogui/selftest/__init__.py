@@ -11,7 +11,7 @@ from pathlib import Path
 from histogui.domain.errors import Cancelled
 from histogui.domain.progress import silent
 from histogui.jobs.job import Job
-from histogui.jobs.worker import Worker
+from histogui.jobs.worker import Worker, WorkerLost
 from histogui.log import explain
 
 CHECKS = {
@@ -65,6 +65,8 @@ def run_checks(
                 passed, text = True, str(worker.run(job, silent, cancel))
             except Cancelled:
                 raise
+            except WorkerLost:
+                passed, text = False, "The worker process crashed, hung or ran out of memory."
             except Exception as error:
                 passed, text = False, explain(error)
             yield Finding(title, passed, text, time.monotonic() - began)
