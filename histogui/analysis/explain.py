@@ -1,14 +1,11 @@
 """Probabilities and Grad-CAM for one nucleus or tile, whether analysis found it or a reader did."""
 
-import atexit
 from collections.abc import Sequence
-from contextlib import ExitStack
-from pathlib import Path
 
 import numpy as np
 
 from histogui.analysis import loaded
-from histogui.analysis.scan import Scan, model_mpp, open_scan
+from histogui.analysis.scan import Scan, model_mpp
 from histogui.analysis.windows import read_tiles
 from histogui.catalog.card import ModelCard
 from histogui.domain.arrays import Floats, Outline, Pixels
@@ -24,10 +21,6 @@ from histogui.results.store import open_store
 _SHARPENING_MARGIN_UM = 2.0
 _BATCH = 64
 
-_last_scan: dict[tuple[Path, str], Scan] = {}
-_closer = ExitStack()
-atexit.register(_closer.close)
-
 
 def explain(request: Request, outline: Outline, keys: Sequence[str] | None = None) -> Explanation:
     """With a heatmap for each of `keys`, else for each label of the task.
@@ -39,7 +32,7 @@ def explain(request: Request, outline: Outline, keys: Sequence[str] | None = Non
     card = request.model.card
     classifier = loaded.classifier(request.model, request.device)
     outline = np.asarray(outline, np.float64)
-    scan = kept_open(request)
+    scan = loaded.kept_open(request)
     region = _square(scan, crop_centre(outline), network_view(card))
     picture = _picture(scan, card, outline, region)
     keys = card.task.keys if keys is None else keys
@@ -52,7 +45,7 @@ def classify(request: Request, drawn: Sequence[Points]) -> None:
     """Add to the results file what the model says of the nuclei in `Results.awaiting`."""
     if not drawn:
         return
-    card, scan = request.model.card, kept_open(request)
+    card, scan = request.model.card, loaded.kept_open(request)
     classifier, view = loaded.classifier(request.model, request.device), network_view(card)
     for start in range(0, len(drawn), _BATCH):
         batch = drawn[start : start + _BATCH]
@@ -63,16 +56,6 @@ def classify(request: Request, drawn: Sequence[Points]) -> None:
         said = classifier.predict(np.stack(pictures))
         with open_store(request.path) as store:
             store.add_opinions(batch, np.column_stack([said.strangeness, said.probabilities]))
-
-
-def kept_open(request: Request) -> Scan:
-    """A reader asks about one slide many times, and opening it can take longer than the heatmap."""
-    key = request.slide, request.key
-    if key not in _last_scan:
-        _last_scan.clear()
-        _closer.close()
-        _last_scan[key] = _closer.enter_context(open_scan(request))
-    return _last_scan[key]
 
 
 def _picture(scan: Scan, card: ModelCard, outline: Outline, region: Region) -> Pixels:

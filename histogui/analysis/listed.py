@@ -39,7 +39,8 @@ def request_on(
     info: SlideInfo, entry: SlideEntry, model: Model, models: Sequence[Model]
 ) -> Request:
     """For a slide that is open. Raises as `request_for` does."""
-    mpp, screener = entry.scale and entry.scale.mpp, screener_among(models, model.card.task)
+    mpp = entry.scale.mpp if entry.scale else None
+    screener = screener_among(models, model.card.task)
     return replace(request_for(info, model, segmenter(models), mpp, screener), stain=entry.stain)
 
 

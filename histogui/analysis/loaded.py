@@ -1,14 +1,22 @@
-"""Networks, kept loaded so that a warm worker answers at once."""
+"""Networks and a slide, kept at hand so that a warm worker answers at once."""
 
+import atexit
 from collections.abc import Iterable
+from contextlib import ExitStack
 from functools import lru_cache
 from pathlib import Path
 
+from histogui.analysis.scan import Scan, open_scan
 from histogui.catalog.card import ModelCard
 from histogui.catalog.model import Model
 from histogui.networks.classifier import Classifier
 from histogui.networks.device import Device, choose_device
 from histogui.networks.segmenter import Segmenter
+from histogui.results.request import Request
+
+_last_scan: dict[tuple[Path, str], Scan] = {}
+_closer = ExitStack()
+atexit.register(_closer.close)
 
 
 def segmenter(model: Model, device: str | None) -> Segmenter:
@@ -17,6 +25,16 @@ def segmenter(model: Model, device: str | None) -> Segmenter:
 
 def classifier(model: Model, device: str | None) -> Classifier:
     return _classifier(model.folder, model.card.model_dump_json(), device)
+
+
+def kept_open(request: Request) -> Scan:
+    """A reader asks about one slide many times, and opening it can take longer than the answer."""
+    key = request.slide, request.key
+    if key not in _last_scan:
+        _last_scan.clear()
+        _closer.close()
+        _last_scan[key] = _closer.enter_context(open_scan(request))
+    return _last_scan[key]
 
 
 def warm_up(models: Iterable[Model], device: str | None = None) -> str:

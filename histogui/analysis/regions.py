@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import shapely
 
-from histogui.analysis.explain import kept_open
+from histogui.analysis import loaded
 from histogui.analysis.gaps import tile_flaws
 from histogui.analysis.scan import Scan, model_mpp
 from histogui.analysis.tiles import TileExaminer
@@ -44,7 +44,7 @@ def explain_region(
     The outline is in level-0 pixels. Call it from one thread only.
     """
     model_mpp(request.model)
-    scan, task = kept_open(request), request.model.card.task
+    scan, task = loaded.kept_open(request), request.model.card.task
     box = bounds(outline).intersection(scan.slide.info.bounds)
     if box is None:
         return "This region lies outside the slide."

@@ -11,7 +11,7 @@ import torch
 from histogui.analysis import loaded
 from histogui.analysis.filling import Batches, fill, overlapped
 from histogui.analysis.nuclei import NucleusExaminer
-from histogui.analysis.scan import model_mpp, open_scan
+from histogui.analysis.scan import Scan, model_mpp, open_scan
 from histogui.analysis.tiles import TileExaminer
 from histogui.domain.progress import Report, silent
 from histogui.results.area import Area, Examined, Status
@@ -27,22 +27,19 @@ _AHEAD_PER_THREAD = 64  # about as many areas of glass as take the time of one o
 def analyse(request: Request, report: Report = silent) -> None:
     """`fill` the request's results file."""
     with open_examiner(request) as examiner:
-        device = loaded.device_named(request.device).name
-        fill(request, examiner.grid, partial(_examine_all, examiner, device), report)
+        _fill(request, examiner, report)
+
+
+def analyse_field(request: Request, report: Report = silent) -> None:
+    """As `analyse`, in the warm worker, where the slide stays open for the next field."""
+    _fill(request, _examiner(loaded.kept_open(request), request), report)
 
 
 @contextmanager
 def open_examiner(request: Request) -> Iterator[Examiner]:
     """What it finds in an area depends on the request and the area's number alone."""
-    model, outliner, device = request.model, request.outliner, request.device
-    model_mpp(model)
     with open_scan(request) as scan:
-        if model.card.task.unit == "tile":
-            yield TileExaminer.of(scan, request)
-        else:
-            assert outliner is not None, "a model of nuclei needs a segmenter"
-            classifier = None if outliner is model else loaded.classifier(model, device)
-            yield NucleusExaminer(scan, loaded.segmenter(outliner, device), classifier)
+        yield _examiner(scan, request)
 
 
 def examine(examiner: Examiner, number: int) -> Examined:
@@ -58,6 +55,21 @@ def share_out(cores: int, device: str) -> tuple[int, int]:
         return 1, cores
     each = math.ceil(cores / _MAX_THREADS)
     return max(2, math.ceil(cores / each)), each
+
+
+def _examiner(scan: Scan, request: Request) -> Examiner:
+    model, outliner, device = request.model, request.outliner, request.device
+    model_mpp(model)
+    if model.card.task.unit == "tile":
+        return TileExaminer.of(scan, request)
+    assert outliner is not None, "a model of nuclei needs a segmenter"
+    classifier = None if outliner is model else loaded.classifier(model, device)
+    return NucleusExaminer(scan, loaded.segmenter(outliner, device), classifier)
+
+
+def _fill(request: Request, examiner: Examiner, report: Report) -> None:
+    device = loaded.device_named(request.device).name
+    fill(request, examiner.grid, partial(_examine_all, examiner, device), report)
 
 
 def _examine_all(examiner: Examiner, device: str, numbers: list[int]) -> Batches:

@@ -9,10 +9,11 @@ from pathlib import Path
 from histogui.catalog.model import Model
 from histogui.domain.progress import Report
 from histogui.domain.region import Region
+from histogui.results.neighbours import LATE_IMPORTS
 from histogui.results.request import Request
 from histogui.results.store import DamagedResults
 
-EXPORTS_NEED = ["histogui.exchange.machine", "scipy.sparse.csgraph", "scipy.spatial"]
+EXPORTS_NEED = ["histogui.exchange.machine", *LATE_IMPORTS]
 
 
 @dataclass(frozen=True)

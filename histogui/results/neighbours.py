@@ -18,6 +18,7 @@ from histogui.results.grid import Grid
 if TYPE_CHECKING:
     from scipy.spatial import KDTree
 
+LATE_IMPORTS = ["scipy.sparse.csgraph", "scipy.spatial"]
 _BAND = 50_000
 
 

@@ -5,7 +5,8 @@ The others are timed on their networks alone, with random weights, in 32 bits as
 
 import statistics
 import time
-from importlib.util import find_spec
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from pathlib import Path
 
 import numpy as np
 import timm
@@ -50,10 +51,12 @@ def network_s(network, device, stacks):
 
 
 def instanseg_s_per_mm2(device):
-    from instanseg.utils.models.InstanSeg_UNet import InstanSeg_UNet
-
+    # That one file, since the package imports many libraries that its network does not need.
+    source = Path(find_spec("instanseg").origin).parent / "utils" / "models" / "InstanSeg_UNet.py"
+    spec = spec_from_file_location("instanseg_unet", source)
+    spec.loader.exec_module(module := module_from_spec(spec))
     pictures = [resample(each, MPP / _INSTANSEG_MPP)[:480, :640] for each in fields()[: 1 + ROUNDS]]
-    network = InstanSeg_UNet(3, [[2, 2, 1]])  # as its training script makes it by default
+    network = module.InstanSeg_UNet(3, [[2, 2, 1]])  # the defaults of its training script
     mm2 = 480 * 640 * (_INSTANSEG_MPP / 1000) ** 2
     return network_s(network, device, [[picture] for picture in pictures]) / mm2
 
@@ -79,7 +82,7 @@ def against_peers():
     paper = mask_rcnn + per_nucleus * nuclei / DENSE.mm2
 
     def against(what, own, theirs, least):
-        return ratio(what, theirs / own, f"{own:.2f} against {theirs:.3g} s/mm²", least=least)
+        return ratio(what, theirs / own, f"{own:.2f} against {theirs:,.1f} s/mm²", least=least)
 
     yield against("File to stored results, against the paper's stack", ours, paper, 200)
     yield against("Outlines alone, against stock Mask R-CNN", outlining, mask_rcnn, 60)

@@ -156,6 +156,12 @@ def test_an_erased_slide_leaves_the_queue_and_each_project_has_its_own(clerk, be
     clerk.sees(b="Failed", c="Needs a scale", d="Analysing")
 
 
+def test_a_slide_that_is_too_coarse_fails_before_its_turn(clerk, folder):
+    clerk.queue.add([write_pixels(folder / "f.tif", np.full((99, 99, 3), 200, np.uint8), 8)])
+    clerk.sees(a="Analysing", b="Failed", c="Needs a scale", d="Waiting", e="Waiting", f="Failed")
+    assert "too coarse" in clerk.rows()[-1].text(3)
+
+
 def test_a_case_is_added_from_the_page(clerk, bench, qtbot):
     clerk.click("Remove", *"abcde")
     library = bench.part(Library)

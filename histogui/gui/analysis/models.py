@@ -11,7 +11,8 @@ from histogui.gui.review import ReviewPage
 from histogui.gui.state.observable import Event, Value
 from histogui.gui.widgets import Choice, label
 from histogui.gui.workbench import Workbench
-from histogui.jobs.job import Job
+from histogui.jobs.job import Job, preload
+from histogui.results.neighbours import LATE_IMPORTS
 
 _LOADING = "Loading the model…"
 _WARM = {"modules": ["histogui.analysis.run", "histogui.analysis.regions"]}
@@ -74,6 +75,7 @@ def add_model_choice(bench: Workbench) -> None:
 
     def show_device(description: str) -> None:
         device.setText(f"Runs on {description}")
+        bench.background.read(partial(preload, LATE_IMPORTS))  # else the first field would wait
 
     session.models.watch(keep_to_task)
     session.model.watch(warm_up)

@@ -68,8 +68,8 @@ class Analyses:
             self._bench.window.messages.tell(_UNDER_WAY)
             return
         title = f"The analysis of {request.slide.name}"
-        job = Job(title, "histogui.analysis.run:analyse", {"request": request})
-        lane = QUICK if mm2 <= _QUICK_MM2 else _LANE
+        lane, function = (QUICK, "analyse_field") if mm2 <= _QUICK_MM2 else (_LANE, "analyse")
+        job = Job(title, f"histogui.analysis.run:{function}", {"request": request})
         self.run(job, [request.fingerprint], lambda _: None, lane=lane)
 
     def run(

@@ -1,6 +1,6 @@
 """The queue's slides in a list, each with how it stands."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from histogui.gui.queue.entries import Entry, Key, State
@@ -12,7 +12,7 @@ from histogui.gui.theme import colour
 from histogui.gui.widgets import tooltip
 from histogui.gui.workbench import Workbench
 
-_COLUMNS = {"Slide": 250, "Model": 190, "Status": 130, "": 0}
+_COLUMNS = {"Slide": 230, "Model": 215, "Status": 115, "": 0}
 _TONES = {"Waiting": "muted", "Finished": "text", "Failed": "danger", NEEDS_SCALE: "warning"}
 
 
@@ -49,6 +49,12 @@ class Listing(QTreeWidget):
             each.setSelected(True)
         self.blockSignals(False)
         self._note_choice()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.topLevelItemCount():
+            self._shown = {}  # a row keeps a copy of its colour
+            self._show()
 
     def _note_choice(self) -> None:
         self.chosen.set(tuple(key for key, each in self._rows.items() if each.isSelected()))

@@ -85,10 +85,13 @@ class QueueRunner:
         for key in waiting:
             if key.path not in self.infos.value and key.path not in self._opening:
                 self._open(key.path)
+        plan = self._plan(waiting)
         if self._turn:
             if line.paused or self._turn.key not in waiting:
                 self._stop_turn()
-        elif line.paused or not (self._start_next(waiting) or self._opening):
+        elif plan and not line.paused:
+            self._start_next(plan)
+        else:
             self._bench.background.free(QUEUE)
             if self._has_worked and not line.paused:
                 self._has_worked = False
@@ -133,23 +136,28 @@ class QueueRunner:
         cancel = self._bench.background.run(job, opened, lane="opening", failed=failed)
         self._opening[path] = cancel
 
-    def _start_next(self, waiting: list[Key]) -> bool:
-        """Whether a slide has started, or will do so without the reader's help."""
+    def _plan(self, waiting: list[Key]) -> dict[Key, Request | None]:
+        """None for a slide that will be ready in a moment. One that cannot be analysed fails."""
         listed = {entry.fingerprint: entry for entry in self._library.entries.value}
-        held_up = False
+        plan: dict[Key, Request | None] = {}
         for key in (key for key in waiting if key.path not in self.unscaled.value):
             info = self.infos.value.get(key.path)
-            if info is None or info.fingerprint not in listed:
-                return True  # in a moment; the others keep their turn
-            if self._analyses.on([info.fingerprint]) or not self._bench.session.models.value:
-                held_up = True
+            if not (info and info.fingerprint in listed and self._bench.session.models.value):
+                plan[key] = None
                 continue
             try:
-                self._start(key, self._request(key, info, listed[info.fingerprint]))
+                plan[key] = self._request(key, info, listed[info.fingerprint])
             except HistoGUIError as error:
                 self._end([key], State.FAILED, str(error))
-            return True
-        return held_up
+        return plan
+
+    def _start_next(self, plan: dict[Key, Request | None]) -> None:
+        for key, request in plan.items():
+            if request is None:
+                return  # it keeps its turn
+            if not self._analyses.on([request.fingerprint]):  # else the reader is analysing it
+                self._start(key, request)
+                return
 
     def _request(self, key: Key, info: SlideInfo, entry: SlideEntry) -> Request:
         session = self._bench.session
