@@ -1,10 +1,12 @@
 """How often the models decline wrong material and blur, and how often right material.
 
-    python -m tests.benchmarks.declining [thyroid] [colorectal] [blur] [pen] [--tiles MODEL]
+    python -m tests.benchmarks.declining [PART...] [--tiles MODEL...]
 
-The data is under HISTOGUI_TEST_DATA. Each picture is analysed from a file, as a slide of its own,
-with no stain stated. The limits for blur and ink were chosen on half of the groups, and are
-measured here on the other half.
+The parts are thyroid, colorectal, blur, tile_blur and pen; only the first two depend on a model's
+weights. The data is under HISTOGUI_TEST_DATA. Each picture is analysed from a file, as a slide of
+its own, with no stain stated. The limits for blur were chosen on half of the groups, and are
+measured here on the other half. The bundled colorectal model has seen every case, so right material
+needs one from `tests.benchmarks.sibling`.
 """
 
 import argparse
@@ -87,12 +89,19 @@ def thyroid(_):
     unfamiliar("right: unseen smear fields", unseen("thyroid-fields", model), model)
 
 
-def colorectal(name):
-    model = find_model(name)
+def colorectal(names):
+    for name in names:
+        tiles(find_model(name))
+
+
+def tiles(model):
     print(f"Tiles that {model.card.version} finds unfamiliar")
     unfamiliar("wrong: smear fields", table("thyroid-fields"), model)
+    unfamiliar("wrong: those that did not shape the method", held_back("thyroid-fields"), model)
     show("wrong: the skin slide", analysed(data(SKIN), model).unfamiliar)
-    cases = unseen("colorectal", model)
+    if not (cases := unseen("colorectal", model)):
+        print("  right: it has seen every case; name a sibling too, with --tiles")
+        return
     unfamiliar("right: unseen cases, each image alone", cases, model)
     statuses = predict(Examples(model.card.task, tuple(cases)), model).statuses
     show("right: unseen cases, a case at a time", np.equal(statuses, "unfamiliar"), cases)
@@ -119,19 +128,27 @@ def flawed(title, found, examples):
         print(f"    {dict(reasons)}")
 
 
-def blur(name):
-    print("Nuclei or tiles that are not examined")
-    sources = {"thyroid-fields": "nuclei", "histology-nuclei": "nuclei", "colorectal": name}
-    for source, model in zip(sources, map(find_model, sources.values()), strict=True):
-        examples, limit = held_back(source), UNGRADABLE_UM[model.card.task.unit]
-        flawed(f"{source}, sharp", [f for e in examples for f in fates(e, model)], examples)
-        for disc_um in (limit / 2, limit, 2 * limit):
+def blurred(source, model):
+    examples, limit = held_back(source), UNGRADABLE_UM[model.card.task.unit]
+    flawed(f"{source}, sharp", [f for e in examples for f in fates(e, model)], examples)
+    for disc_um in (limit / 2, limit, 2 * limit):
 
-            def spoil(pixels, mpp, disc_um=disc_um):
-                return defocused(pixels, disc_um, mpp)
+        def spoil(pixels, mpp, disc_um=disc_um):
+            return defocused(pixels, disc_um, mpp)
 
-            found = [fate for example in examples for fate in fates(example, model, spoil)]
-            flawed(f"{source}, a disc of {disc_um:g} µm", found, examples)
+        found = [fate for example in examples for fate in fates(example, model, spoil)]
+        flawed(f"{source}, a disc of {disc_um:g} µm", found, examples)
+
+
+def blur(_):
+    print("Nuclei that are not examined")
+    for source in ("thyroid-fields", "histology-nuclei"):
+        blurred(source, find_model("nuclei"))
+
+
+def tile_blur(names):
+    print("Tiles that are not examined")
+    blurred("colorectal", find_model(names[0]))
 
 
 def pen(_):
@@ -149,12 +166,12 @@ def pen(_):
         flawed(f"{ink}, 50 µm or more away", clear, examples)
 
 
-PARTS = {part.__name__: part for part in (thyroid, colorectal, blur, pen)}
+PARTS = {part.__name__: part for part in (thyroid, colorectal, blur, tile_blur, pen)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(PARTS), help="all by default")
-    parser.add_argument("--tiles", default="colorectal", help="the colorectal model or its folder")
+    parser.add_argument("--tiles", nargs="+", default=["colorectal"], help="names or folders")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         os.environ["HISTOGUI_HOME"] = home
