@@ -50,7 +50,7 @@ def model_disagrees(
 
 def hold_still(shown: Ints, ordered: Ints) -> Ints:
     """The ids that a reader has before them, unmoved, and then the rest of a new order."""
-    return np.concatenate([shown, ordered[~np.isin(ordered, shown)]])
+    return np.concatenate([shown, ordered[~np.isin(ordered, shown, assume_unique=True)]])
 
 
 def _positive_first(scores: Floats) -> Ints:

@@ -25,9 +25,10 @@ _BAND = 50_000
 def seam_doubles(centres: Floats, minor_um: Floats, numbers: Ints, grid: Grid) -> Ints:
     """The rows of nuclei that a neighbouring area holds too, further from its own edge."""
     width, height = grid.step_um
-    row, column = np.divmod(numbers, grid.columns)
-    x, y = centres[:, 0] - column * width, centres[:, 1] - row * height
-    depth = np.minimum(np.minimum(x, width - x), np.minimum(y, height - y))
+    depth = np.minimum(
+        _depth(centres[:, 0] - numbers % grid.columns * width, width),
+        _depth(centres[:, 1] - numbers // grid.columns * height, height),
+    )
     reach = 2 * SEAM_UM
     near = np.flatnonzero(depth < SEAM_UM + reach)
     a, b = near[_tree(centres[near]).query_pairs(reach, output_type="ndarray").T]
@@ -73,6 +74,10 @@ def _chains(count: int, pairs: Ints) -> Ints:
 
     links = coo_array((np.ones(len(pairs), bool), pairs.T), shape=(count, count))
     return np.asarray(connected_components(links, directed=False)[1])
+
+
+def _depth(along: Floats, length: float) -> Floats:
+    return np.minimum(along, length - along)
 
 
 def _tree(centres: Floats) -> "KDTree":

@@ -231,8 +231,8 @@ def _assemble(request: Request, grid: Grid, areas: dict[int, Area]) -> Results:
     tables = [area.table.reshape(-1, width) for area in areas.values()]
     sizes = np.array([len(table) for table in tables], np.int64)
     numbers = np.repeat(np.array(list(areas), np.int64), sizes)
-    places = np.arange(len(numbers)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    ids = numbers * IDS_PER_AREA + places
+    ids = numbers * IDS_PER_AREA - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    ids += np.arange(len(ids))
     kept = np.ones(len(ids), bool)
     if request.model.card.task.unit == "nucleus" and len(areas) > 1:
         kept[_doubles(tables, numbers, grid)] = False

@@ -27,6 +27,8 @@ from histogui.results.request import Request
 from histogui.results.screening import screener_among
 from histogui.results.store import DamagedResults
 
+_SETTLING_MS = 1500
+"""By then the panels have taken up a new reading, and the one before it is freed."""
 _LEAST_REST_S = 0.2
 _REST_PER_WORK = 6
 """A reading costs more as results grow, and must leave the cores to the analysis."""
@@ -63,6 +65,8 @@ class ResultsFeed(QObject):
         self._edition = 0
         self._resting = QTimer(self, singleShot=True)
         self._resting.timeout.connect(self._catch_up)
+        self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
+        self._settling.timeout.connect(self._work_ahead)
         self._reading = self._behind = self._hurried = False
         follow(self._find_stain, session.slide, self._library.shelf)
         sources = session.slide, session.entered_mpp, session.stain, session.model, session.models
@@ -133,9 +137,13 @@ class ResultsFeed(QObject):
         if gone := {id for id in chosen if not results or results.row_of(id) is None}:
             session.selection.set(tuple(id for id in chosen if id not in gone))
         session.results.set(results)
-        if results and results.card.task.unit == "nucleus" and not self._behind:
-            # A second's work for a million, which sorting by it would otherwise wait for.
-            self._background.read(lambda: results.nearest_um, topic=(self, "ahead"))
+        self._settling.start()
+
+    def _work_ahead(self) -> None:
+        """A second's work for a million nuclei, which sorting by it would otherwise wait for."""
+        results = self._session.results.value
+        if results and results.card.task.unit == "nucleus" and self.settled:
+            self._background.read(lambda: results.nearest_um)
 
 
 def _read(

@@ -116,5 +116,5 @@ def line_up(
     if not len(held):
         return Lineup(ranked, sources)
     every = np.concatenate([first + results.ids for first, results in found.items()])
-    ids = hold_still(held.ids[np.isin(held.ids, every)], ranked)
+    ids = hold_still(held.ids[np.isin(held.ids, every, assume_unique=True)], ranked)
     return Lineup(ids, sources, np.array_equal(ids, ranked))

@@ -24,7 +24,7 @@ class TileLayer:
     def __init__(
         self, background: Background, arrived: Callable[[], object], *, photograph: bool = False
     ) -> None:
-        self.tiles = PictureCache[Tile](background, 112 if photograph else 48, arrived)
+        self.tiles = PictureCache[Tile](background, 96 if photograph else 32, arrived)
         self._photograph = photograph
 
     def paint(self, painter: QPainter, camera: Camera, bounds: Region) -> None:
