@@ -70,8 +70,8 @@ def train(
 
 def _parent(recipe: Recipe, task: Task) -> Model | None:
     if recipe.start is None:
-        nearest = model_in_use(COLORECTAL.name) if task.unit == "tile" else None
-        return model_in_use(task.name) or nearest or find_model(THYROID.name)
+        nearest = COLORECTAL if task.unit == "tile" else THYROID
+        return model_in_use(task.name) or find_model(nearest.name)
     if recipe.start != SCRATCH and not recipe.start.startswith(TIMM):
         return find_model(recipe.start)
     if (recipe.start == SCRATCH) != (task.kind == "outlines"):

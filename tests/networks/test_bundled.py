@@ -100,3 +100,18 @@ def test_grad_cam_leaves_nothing_behind(thyroid):
 
     assert tensors_after(1) >= tensors_after(112)  # a thousand maps
     assert not any(module._forward_hooks for module in thyroid.network.modules())
+
+
+def test_a_class_is_hottest_on_its_own_half_of_a_tile(public_data):
+    colorectal = Classifier(find_model("colorectal"), choose_device("cpu"))
+    task, view = colorectal.card.task, network_view(colorectal.card)
+    items, half = read_table(public_data / "colorectal", task).items, view.size_px // 2
+    keys = "Polyp", "Adenocarcinoma"
+    sides = ([e for e in items if key in e.readings[0].answers][::40] for key in keys)
+    right = []
+    for pair in zip(*sides, strict=False):
+        tile = np.hstack([picture(example, task, view)[:, :half] for example in pair])
+        maps = heatmaps(colorectal, tile, keys)
+        right.append(maps[:, :, half:].sum(axis=(1, 2)) / maps.sum(axis=(1, 2)))
+    of_polyp, of_carcinoma = np.median(right, axis=0)
+    assert of_polyp < 0.3 < 0.7 < of_carcinoma

@@ -5,8 +5,8 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
+from histogui.catalog.card import group_hash
 from histogui.catalog.library import find_model
-from histogui.catalog.model import bundled_models
 from histogui.domain.errors import Cancelled, HistoGUIError
 from histogui.domain.task import NOT_TARGET
 from histogui.examples.example import Reading
@@ -20,7 +20,7 @@ from histogui.training.predict import predict
 from histogui.training.progress import TrainingProgress
 from histogui.training.recipe import Recipe
 from histogui.training.train import train
-from tests.examples.tables import nucleus_table, tile_table
+from tests.examples.tables import mhist_download, nucleus_table, tile_table
 
 TINY = Recipe(
     start="timm:test_convnext", pretrained=False, stages=2, smoothing="none", epochs=4, folds=2,
@@ -88,8 +88,17 @@ def test_a_stopped_run_resumes_to_the_very_same_model(model, tiles, tmp_path):
 
 def test_a_task_with_no_model_starts_from_a_bundled_backbone(tiles, tmp_path):
     card = train(tiles, Recipe(epochs=2, folds=2, smoothing="none"), tmp_path / "model").card
-    assert card.parent in {model.card.version for model in bundled_models()}
+    assert card.parent == find_model("colorectal").card.version
     assert card.figures.overall["macro_auc"] > 0.95
+
+
+def test_mhist_starts_from_the_colorectal_backbone_and_keeps_its_partition(tmp_path):
+    examples = read_table(mhist_download(tmp_path / "mhist", items=24))
+    card = train(examples, Recipe(epochs=1, folds=1), tmp_path / "model").card
+    assert (card.task.name, card.parent) == ("serrated", find_model("colorectal").card.version)
+    tested = {group_hash(example.group) for example in examples.items if example.split == "test"}
+    assert tested
+    assert tested.isdisjoint(card.seen_groups)
 
 
 @pytest.mark.parametrize("cutmix", [False, True])
