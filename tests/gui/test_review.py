@@ -118,7 +118,7 @@ def test_one_switch_hides_all_that_the_model_says(bench, plant, qtbot):
 
 def test_results_return_with_their_slide_and_scale(bench, plant, qtbot, pink_slide):
     plant(0, THREE, [0.2, 0.6, 0.4])
-    qtbot.waitUntil(lambda: "Not analysed (hatched) | 1.2 mm²" in words(bench.window))
+    qtbot.waitUntil(lambda: "Not analysed | 1.2 mm²" in words(bench.window))
     bench.session.entered_mpp.set(0.25)
     assert bench.session.results.value is None
     assert not len(bench.part(Gallery).items.lineup.value)
