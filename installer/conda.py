@@ -57,7 +57,10 @@ def _fetch(specs: Sequence[str], target: Target, cache: Path) -> list[CondaPacka
     archives = _archives(root / "pkgs", target)
     return [
         CondaPackage(
-            *(record[key] for key in ("name", "version", "build", "license")),
+            name=record["name"],
+            version=record["version"],
+            build=record["build"],
+            licence=record["license"],
             depends=tuple(record["depends"]),
             archive=archives[record["fn"]],
         )

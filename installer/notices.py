@@ -16,9 +16,9 @@ _CODE = (".py", ".pyi", ".h", ".hpp", ".json")
 _PREFACE = """\
 Third-party notices
 
-HistoGUI's installer holds the software below, unchanged, each under its own licence. Source code is
-at the address given with each. Qt and OpenSlide are used under the GNU Lesser General Public
-License: they are separate libraries in the folder `runtime`, where you may replace them.
+HistoGUI's installer holds the software below, each under its own licence. Where its source code is
+open, the address given leads to it. Qt and OpenSlide are used unchanged, under the GNU Lesser
+General Public License: they are separate libraries in the folder `runtime`, which you may replace.
 """
 
 

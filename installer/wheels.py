@@ -29,7 +29,8 @@ def locked_wheels(
         run(
             *(python, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"),
             *(f"--platform={tag}" for tag in target.system.wheel_tags),
-            *("--python-version", PYTHON, "--dest", folder, *lacking),
+            *("--python-version", PYTHON, "--dest", folder),
+            *lacking,
         )
     wheels = _by_pin(folder)
     return [wheels[pin] for pin in pins]
@@ -60,5 +61,8 @@ def _resolve(target: Target, beside: Sequence[CondaPackage], python: Path, work:
 
 
 def _by_pin(folder: Path) -> dict[str, Path]:
-    named = ((*wheel.name.split("-")[:2], wheel) for wheel in folder.glob("*.whl"))
-    return {f"{re.sub(r'[_.]+', '-', name).lower()}=={v}": wheel for name, v, wheel in named}
+    wheels = {}
+    for wheel in folder.glob("*.whl"):
+        name, version, *_ = wheel.name.split("-")
+        wheels[f"{re.sub(r'[_.]+', '-', name).lower()}=={version}"] = wheel
+    return wheels
