@@ -2,11 +2,13 @@
 
 import builtins
 import gc
+import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from histogui.gui.assembly import FIRST_SCREEN, THE_REST, plug_in
@@ -17,6 +19,7 @@ from histogui.gui.workbench import Workbench
 from histogui.networks.allocator import share_among_threads
 
 _SWITCH_INTERVAL_S = 0.0005
+_HURRIED_MS = 400
 
 
 def run(paths: Sequence[Path], *, sample: bool = False) -> int:
@@ -36,6 +39,8 @@ def run(paths: Sequence[Path], *, sample: bool = False) -> int:
         gc.freeze()  # else each full collection stalls the window to go over all that was imported
         gc.enable()
         listen(bench.window, lambda paths, sample: _serve(bench, paths, sample))
+        bench.hurried.set(bool(paths))
+        QTimer.singleShot(_HURRIED_MS, bench.window, lambda: bench.hurried.set(False))
         _serve(bench, paths, sample)
 
     bench = launch(begin)
@@ -64,6 +69,7 @@ def tune_process() -> None:
     # Each call into Qt gives up the interpreter's lock; by default a busy thread keeps it for 5 ms.
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
     share_among_threads()
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # else NumPy's threads spin as it loads
     # PySide reads the source of every module that is imported, for a `__feature__` unused here.
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 

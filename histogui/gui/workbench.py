@@ -8,7 +8,7 @@ from histogui.gui.background import Background
 from histogui.gui.failures import show_failures
 from histogui.gui.shell.actions import Actions
 from histogui.gui.shell.window import MainWindow
-from histogui.gui.state.observable import Event
+from histogui.gui.state.observable import Event, Value
 from histogui.gui.state.session import Session
 from histogui.gui.state.settings import Settings
 
@@ -24,6 +24,8 @@ class Workbench:
         self.actions = Actions(self.window, self.window.menus)
         self.closed = Event[None]()
         """Comes after the last background work has ended."""
+        self.hurried = Value(False)
+        """True for a moment while a slide that was named at launch has the cores to itself."""
         self._parts: dict[object, object] = {}
         show_failures(self.background, self.window.messages)
         for problem in filter(None, (self.settings.problem, storage.recover())):

@@ -54,6 +54,7 @@ app.launch = watched
 from histogui.cli import main
 main()
 """
+_FIELDS, _HEATMAPS = 10, 40
 _FRAMES = 300
 """Of each of zooming in, panning at 40× and zooming out."""
 
@@ -149,21 +150,21 @@ def analysing():
         session, busy, feed = bench.session, bench.part(Analyses).busy, bench.part(ResultsFeed)
         show(bench, GIANT.path)
         took = []
-        for x, y in np.random.default_rng(0).uniform(30_000, 70_000, (10, 2)).tolist():
+        for x, y in np.random.default_rng(0).uniform(30_000, 70_000, (_FIELDS, 2)).tolist():
             session.look(session.camera.value.at_magnification(40, MPP).centred_on(x, y))
             pause(0.5)
             bench.actions["Analyse the visible field"].trigger()
             took.append(wait_ms(lambda: not busy.value and feed.settled) / 1000)
-        what = "From the key to the results of a 40× field: the slowest of 10"
+        what = f"From the key to the results of a 40× field: the slowest of {_FIELDS}"
         yield under(what, max(took), 1, "s", f" (median {statistics.median(took):.2f})")
 
         items, took = bench.part(Gallery).items, []
         explanation = bench.part(Inspector).inspection.explanation
-        for place in range(40):
+        for place in range(_HEATMAPS):
             pause(0.2)
             start = time.perf_counter()
             items.choose(place)
-            wait_ms(lambda: explanation.value)
+            wait_ms(lambda: explanation.value, most_s=30)
             took.append((time.perf_counter() - start) * 1000)
         median, p95 = np.percentile(took, (50, 95))
         what = "From choosing a nucleus to its Grad-CAM: 95th percentile"

@@ -8,7 +8,7 @@ from histogui.catalog.model import Model
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.task import BUILT_IN, Task
 from histogui.gui.review import ReviewPage
-from histogui.gui.state.observable import Event, Value
+from histogui.gui.state.observable import Event, Value, derived
 from histogui.gui.widgets import Choice, label
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job, preload
@@ -52,7 +52,7 @@ class ModelChoice(Choice[Model | Task | None]):
 def add_model_choice(bench: Workbench) -> None:
     session, last_task = bench.session, bench.settings.remembered("task", "thyroid")
     bench.part(ReviewPage).toolbar.add_control("Analyse", bench.part(ModelChoice))
-    device = label()
+    device, hurried = label(), bench.hurried
     bench.window.statusBar().addPermanentWidget(device)
 
     def keep_to_task(models: tuple[Model, ...]) -> None:
@@ -78,7 +78,8 @@ def add_model_choice(bench: Workbench) -> None:
         bench.background.read(partial(preload, LATE_IMPORTS))  # else the first field would wait
 
     session.models.watch(keep_to_task)
-    session.model.watch(warm_up)
+    wanted = derived(lambda: None if hurried.value else session.model.value, session.model, hurried)
+    wanted.watch(warm_up)
     load_models(bench)
 
 

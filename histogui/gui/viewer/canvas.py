@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum
 from typing import cast
 
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtCore import QElapsedTimer, QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
@@ -21,6 +21,7 @@ from histogui.gui.pictures import to_image
 from histogui.gui.review import ReviewPage
 from histogui.gui.shell.actions import Action
 from histogui.gui.state.observable import Changing, Event, Value, derived
+from histogui.gui.state.tiles import tiles_over, top_level
 from histogui.gui.theme import colour
 from histogui.gui.viewer.hand import Hand
 from histogui.gui.viewer.layer import TileLayer
@@ -59,7 +60,9 @@ class Viewer(QWidget):
         self.hand = Hand(self._session, self.clicked)
         self.tool = Value[Tool](self.hand)
         self.pointer = Value[Pointer | None](None)
-        self._due = QTimer(self, singleShot=True, interval=_FRAME_MS)
+        self._due = QTimer(self, singleShot=True)
+        self._since_paint = QElapsedTimer()
+        self._since_paint.start()
         self._due.timeout.connect(self.update)
         self.picture = TileLayer(bench.background, self.update_soon, photograph=True)
         self._tools: list[Tool] = []
@@ -122,7 +125,7 @@ class Viewer(QWidget):
     def update_soon(self) -> None:
         """For tiles, which arrive in bursts and can share the next frame."""
         if not self._due.isActive():
-            self._due.start()
+            self._due.start(max(0, _FRAME_MS - self._since_paint.elapsed()))
 
     def event(self, event: QEvent) -> bool:
         # A shape that is half drawn gets its keys before the window's shortcuts do.
@@ -145,6 +148,7 @@ class Viewer(QWidget):
                     painter.save()
                     overlay.paint(painter, camera)
                     painter.restore()
+        self._since_paint.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         camera = self._session.camera
@@ -255,3 +259,5 @@ class Viewer(QWidget):
             if slide
             else None
         )
+        if slide:  # now, so that it is decoded while the page is laid out
+            self.picture.tiles.want(tiles_over(slide.info.bounds, top_level(slide.info.bounds)))
