@@ -1,7 +1,7 @@
 import json
 import socket
 import threading
-import time
+from contextlib import contextmanager
 from dataclasses import replace
 
 import psutil
@@ -22,14 +22,28 @@ def local_cluster(**options):
     )
 
 
-def kill_a_busy_worker(workers, killed, over):
+@contextmanager
+def killing_one(workers, task_name):
+    """Kills the first worker that is given such a task."""
     pids = {nanny.worker_address: nanny.pid for nanny in workers.workers.values()}
-    while not (killed or over.is_set()):
-        for address, worker in list(workers.scheduler.workers.items()):
-            if any("_examine" in task.key for task in list(worker.processing)) and not killed:
-                psutil.Process(pids[address]).kill()
-                killed.append(address)
-        time.sleep(0.005)
+    killed, over = [], threading.Event()
+
+    def watch():
+        while not (killed or over.wait(0.005)):
+            for address, worker in list(workers.scheduler.workers.items()):
+                if any(task_name in task.key for task in list(worker.processing)) and not killed:
+                    psutil.Process(pids[address]).kill()
+                    killed.append(address)
+
+    killer = threading.Thread(target=watch)
+    killer.start()
+    try:
+        yield
+    finally:
+        over.set()
+        killer.join()
+    assert killed
+    assert killed[0] not in workers.scheduler.workers
 
 
 def test_a_cluster_that_loses_a_worker_gives_what_a_local_run_does(histogui, tmp_path):
@@ -37,18 +51,9 @@ def test_a_cluster_that_loses_a_worker_gives_what_a_local_run_does(histogui, tmp
     centres = [(x, 30) for x in range(20, 2800, 83)]
     smear_at(slide, centres, 2816, 64)
     (slide.parent / "bad.svs").write_text("not a slide")
-    killed, over = [], threading.Event()
-    with local_cluster(n_workers=2) as workers:
-        killer = threading.Thread(target=kill_a_busy_worker, args=(workers, killed, over))
-        killer.start()
+    with local_cluster(n_workers=2) as workers, killing_one(workers, "_examine"):
         options = "--model", "thyroid", "--out", out, "--scheduler", workers.scheduler_address
-        try:
-            code, _, told = histogui("analyze", slide.parent, *options)
-        finally:
-            over.set()
-            killer.join()
-        assert len(killed) == 1
-        assert killed[0] not in workers.scheduler.workers
+        code, _, told = histogui("analyze", slide.parent, *options)
     assert (code, "bad.svs is not an image" in told) == (1, True)
     assert json.loads((out / "strip.json").read_bytes())["count"] == len(centres)
 
@@ -56,6 +61,16 @@ def test_a_cluster_that_loses_a_worker_gives_what_a_local_run_does(histogui, tmp
     from_cluster = findings(read_results(asked))
     asked.path.unlink()
     assert from_cluster == findings(analysed(slide, "thyroid"))
+
+
+def test_a_slide_that_kills_too_many_workers_is_one_sentence(tmp_path):
+    smear_at(tmp_path / "one.tif", [(30, 30)], 64, 64)
+    with (
+        local_cluster(n_workers=1, scheduler_kwargs={"allowed_failures": 0}) as workers,
+        killing_one(workers, "_grid"),
+        pytest.raises(HistoGUIError, match=r"one\.tif ended several workers"),
+    ):
+        cluster.analyse_on(workers.scheduler_address, request(tmp_path / "one.tif"))
 
 
 def test_a_worker_says_which_file_it_cannot_find(tmp_path):
