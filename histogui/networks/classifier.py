@@ -50,7 +50,8 @@ class ClassifierNetwork(nn.Module):
                 m.shape[1:] for m in self._maps(torch.ones(1, 3, input_px, input_px))
             ]
         self.head = _head(architecture, [shape[0] for shape in self.map_shapes], outputs)
-        self.reference = Reference(self.head.feature_count)
+        deep = 0 if architecture.measurements else self.head.out.in_features
+        self.reference = Reference(self.head.feature_count, deep)
 
     def forward(self, pictures: Tensor) -> Tensor:
         return self.look(pictures)[0]

@@ -16,7 +16,7 @@ from histogui.networks.backbones import takes_one_size
 from histogui.stats.smoothing import strengths
 from histogui.training import splits
 from histogui.training.assessment import HeldOut, assess
-from histogui.training.familiar import fit_reference
+from histogui.training.familiar import learn_material
 from histogui.training.feed import Feed, FrozenFeed
 from histogui.training.labelled import Labelled, read_pictures, tabulate
 from histogui.training.learner import HARD, Fitted, Learner, Smoothing
@@ -71,8 +71,8 @@ def train_classifier(
         final = learner.fit("All examples", everything, chosen, last_epoch=first.epochs).network
     unfamiliar_above = origin.unfamiliar_above
     if data.can_measure(plan.pool):
-        _, features = learner.feed.look(final, plan.pool)
-        unfamiliar_above = fit_reference(final.reference, features, data.groups[plan.pool])
+        pictures, groups = learner.feed.chunks(plan.pool), data.groups[plan.pool]
+        unfamiliar_above = learn_material(final, run.device, task, pictures, groups)
 
     outcome = {
         "smoothing_used": chosen.method,

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from histogui.catalog.card import Figures, ModelCard, group_hash
 from histogui.catalog.model import WEIGHTS_FILE, Model, seal
@@ -16,13 +15,13 @@ from histogui.domain.progress import Progress, Report, silent
 from histogui.examples.crop import network_view
 from histogui.examples.example import Examples
 from histogui.files import written_whole
-from histogui.networks.classifier import Classifier, calibrated, run
+from histogui.networks.classifier import Classifier, calibrated
 from histogui.networks.device import Device, choose_device
 from histogui.networks.segmenter import Segmenter
 from histogui.networks.weights import save_weights
 from histogui.training import splits
 from histogui.training.assessment import HeldOut, assess
-from histogui.training.familiar import fit_reference
+from histogui.training.familiar import learn_material
 from histogui.training.figures import score
 from histogui.training.labelled import (
     MIN_CHECK_GROUPS,
@@ -111,14 +110,12 @@ def recalibrate(
     assert checked.calibration is not None
     seen = tuple(sorted({group_hash(items[n].group) for n in rows}))
     own = np.flatnonzero(~is_test)
-    features = torch.cat(
-        [
-            run(classifier.network, classifier.device, p)[1]
-            for p in _pictures(card, data, own, report)
-        ]
+    pictures = _pictures(card, data, own, report)
+    limit = learn_material(
+        classifier.network, classifier.device, card.task, pictures, data.groups[own]
     )
     update = {
-        "unfamiliar_above": fit_reference(classifier.network.reference, features, data.groups[own]),
+        "unfamiliar_above": limit,
         "stain": examples.stains or card.stain,
         "name": out.name,
         "created": datetime.now(UTC).replace(microsecond=0),

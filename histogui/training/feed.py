@@ -1,5 +1,6 @@
 """How a run's pictures reach its networks: cached on the device, and augmented in batches."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import torch
@@ -17,6 +18,7 @@ from histogui.training.recipe import Recipe
 
 _VIEWS = 8
 _VIEW_BATCH = 32
+_CHUNK = 512
 
 
 class Batch(NamedTuple):
@@ -34,6 +36,9 @@ class Feed:
         self._pictures, self._task, self._device = pictures, task, device
         self._on_white = task.unit == "nucleus"
         self._cached = device.pictures(pictures)
+
+    def chunks(self, rows: Ints) -> Iterator[Pixels]:
+        return (self._pictures[rows[n : n + _CHUNK]] for n in range(0, len(rows), _CHUNK))
 
     def look(self, network: ClassifierNetwork, rows: Ints) -> tuple[Tensor, Tensor]:
         """Outputs and features of the pictures as they are."""

@@ -97,7 +97,6 @@ def colorectal(names):
 def tiles(model):
     print(f"Tiles that {model.card.version} finds unfamiliar")
     unfamiliar("wrong: smear fields", table("thyroid-fields"), model)
-    unfamiliar("wrong: those that did not shape the method", held_back("thyroid-fields"), model)
     show("wrong: the skin slide", analysed(data(SKIN), model).unfamiliar)
     if not (cases := unseen("colorectal", model)):
         print("  right: it has seen every case; name a sibling too, with --tiles")

@@ -115,3 +115,12 @@ def test_a_class_is_hottest_on_its_own_half_of_a_tile(public_data):
         right.append(maps[:, :, half:].sum(axis=(1, 2)) / maps.sum(axis=(1, 2)))
     of_polyp, of_carcinoma = np.median(right, axis=0)
     assert of_polyp < 0.3 < 0.7 < of_carcinoma
+
+
+def test_the_edge_of_a_biopsy_is_as_familiar_as_its_middle(public_data):
+    colorectal = Classifier(find_model("colorectal"), choose_device("cpu"))
+    card, view = colorectal.card, network_view(colorectal.card)
+    items = read_table(public_data / "colorectal", card.task).items[::100]
+    tiles = np.stack([picture(example, card.task, view) for example in items])
+    tiles[:, : view.size_px // 2] = 243
+    assert not card.is_unfamiliar(colorectal.predict(tiles).strangeness)
