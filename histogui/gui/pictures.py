@@ -1,5 +1,6 @@
 """Pictures that are made in the background, and kept within a budget."""
 
+import os
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
@@ -13,7 +14,8 @@ from histogui.gui.background import Background
 
 K = TypeVar("K", bound=Hashable)
 
-_AT_ONCE = 2  # so few that a change of view takes effect at once, and no cache starves another
+# So few that a change of view takes effect at once, and no cache starves another or the UI thread.
+_AT_ONCE = 2 if (os.cpu_count() or 1) > 2 else 1
 
 
 def to_image(pixels: Pixels) -> QImage:
