@@ -136,7 +136,7 @@ def _fragments(findings: Sequence[Finding], card: ModelCard) -> Story:
     every = gravest_first((part for f in findings for part in f.summary.fragments or ()), card)
     rows = []
     for part in every[:_MOST_FRAGMENTS]:
-        led = [each.probability for each in part.strongest[:1] if each.label == part.leading]
+        led = [each.probability for each in part.strongest if each.label == part.leading][:1]
         name, surest = f"F{part.number} · {owners[id(part)]}", "".join(map(wording.percent, led))
         rows.append([name, part.leading_title(card), surest, part.counts_in_words(card)])
     lead = "The gravest first. A percentage is the strongest tile’s, never a fragment’s."

@@ -17,6 +17,7 @@ from histogui.results.screening import NOT_APPLICABLE, exclusions
 INDETERMINATE = "indeterminate"
 NONE_CALLED = "none"
 MAX_REGIONS = 5
+_SUSPECTED = 0.5
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class StrongRegion:
     y: float
     label: str
     probability: float
+    called: bool = True
+    """Else the label is only its likeliest, and the tile is indeterminate."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Fragment:
     """The key of its strongest region's label; else "indeterminate", "unfamiliar", "not-applicable"
     or, where labels are features that may all be absent, "none"."""
     strongest: tuple[StrongRegion, ...]
-    """The weightiest label first; no two overlap."""
+    """The weightiest label first; no two of those called overlap. One may be only suspected."""
     tiles: int
     indeterminate: int
     unfamiliar: int
@@ -77,8 +80,9 @@ def gravest_first(found: Iterable[Fragment], card: ModelCard) -> tuple[Fragment,
 
     def gravity(fragment: Fragment) -> tuple[bool, float, bool, float]:
         in_doubt = fragment.leading in (INDETERMINATE, Status.UNFAMILIAR)
+        in_doubt |= not all(each.called for each in fragment.strongest)
         alarming = any(key in fragment.not_applicable for key in grave)
-        surest = fragment.strongest[0].probability if fragment.strongest else 0
+        surest = next((each.probability for each in fragment.strongest if each.called), 0)
         return alarming, weight.get(fragment.leading, 0), in_doubt, surest
 
     return tuple(sorted(found, key=gravity, reverse=True))
@@ -129,13 +133,33 @@ def _fragment(results: Results, rows: Ints) -> Fragment:
         number=int(results.groups[rows[0]]),
         bounds=Region(left, top, width, height).grown(stride),
         leading=leading,
-        strongest=strongest,
+        strongest=_with_suspect(results, rows, strongest),
         tiles=len(rows),
         indeterminate=uncalled.get(INDETERMINATE, 0),
         unfamiliar=uncalled[Status.UNFAMILIAR],
         calls={key: n for key, n in zip(task.keys, calls.sum(axis=0).tolist(), strict=True) if n},
         not_applicable=not_applicable,
     )
+
+
+def _with_suspect(
+    results: Results, rows: Ints, called: tuple[StrongRegion, ...]
+) -> tuple[StrongRegion, ...]:
+    """A focus just short of a call must not hide behind milder tiles. It follows a notable call."""
+    keys, weight = results.card.task.keys, weights(results.card)
+    gravest = weight[keys.index(called[0].label)] if called else 0
+    given = results.probabilities[rows, : len(keys)]
+    likely = (given > _SUSPECTED) & (weight > gravest) & ~results.declined[rows, None]
+    places, labels = np.nonzero(likely)
+    if results.card.task.multi_label or not len(places):
+        return called
+    best = np.lexsort((given[places, labels], weight[labels]))[-1]
+    row, label = rows[places[best]], labels[best]
+    x, y = results.shapes.centres[row].tolist()
+    probability = float(results.probabilities[row, label])
+    suspect = StrongRegion(int(results.ids[row]), x, y, keys[label], probability, called=False)
+    place = int(gravest > 0)
+    return (*called[:place], suspect, *called[place : MAX_REGIONS - 1])
 
 
 def _strongest(results: Results, rows: Ints, stride: float) -> tuple[StrongRegion, ...]:

@@ -118,7 +118,8 @@ def judge_foci(results, foci):
         (fragment,) = (each for each in found if each.bounds.contains(*region.centre))
         first = next(iter(fragment.strongest), None)
         leads = first and first.label == key and region.grown(1).contains(first.x, first.y)
-        verdict = "leads" if leads else "DOES NOT LEAD"
+        listed = any(each.label == key for each in fragment.strongest)
+        verdict = "leads" if leads else "IS ONLY LISTED IN" if listed else "IS MISSING FROM"
         print(f"  the focus {verdict} fragment {fragment.number}, with calls {fragment.calls}")
 
 

@@ -98,3 +98,17 @@ def test_a_small_focus_leads_its_fragment_and_doubt_is_indeterminate():
     assert [region.label for region in polyp.strongest[:2]] == ["Serrated adenoma", "Normal"]
     assert polyp.strongest[0].probability == pytest.approx(0.9)
     assert (crumb.leading, crumb.tiles, crumb.indeterminate) == ("indeterminate", 3, 2)
+
+
+@pytest.mark.parametrize(("around", "place"), [(0, 0), (1, 1)])
+def test_a_focus_just_short_of_a_call_is_listed_but_heads_nothing(around, place):
+    asked = request(COLORECTAL, min_confidence=0.9)
+    given = np.zeros((20, 7))
+    given[:, around] = 0.99
+    given[7] = [0.2, 0, 0.8, 0, 0, 0, 0]
+    planted = area(asked, 0, row(400, 400, 20, tile_stride(COLORECTAL, asked.mpp)), given)
+    grid = Grid(Region(0, 0, 9000, 9000), 9000, 9000, 0.5, 0.5)
+    (polyp,) = summarise(store(asked, planted, grid=grid)).fragments
+    assert polyp.leading == COLORECTAL.keys[around]
+    assert [each.called for each in polyp.strongest] == [n != place for n in range(5)]
+    assert polyp.strongest[place].label == "Serrated adenoma"

@@ -75,6 +75,7 @@ class FragmentList(QFrame):
     def _region(self, region: StrongRegion, title: str, card: ModelCard) -> QWidget:
         if item := Item.of(self._session.results.value, region.id):
             self._bench.part(Witness).saw("model", item.slide, "tile", place_of(item))
+        title = title if region.called else f"Possibly: {title}"
         number = label(wording.percent(region.probability), "value")
         dot = swatch(colour_of(card.task, region.label))
         line = _line(f"{title}: go to this tile", dot, Elided(title, "body"), number)
