@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
+from functools import lru_cache
 from itertools import compress
+from threading import Lock
 
 from pytorch_grad_cam import GradCAM
 from torch import Tensor, nn
@@ -11,16 +13,22 @@ from histogui.domain.arrays import Floats, Pixels
 from histogui.networks.classifier import Classifier, ClassifierNetwork
 
 MIN_CELLS = 7
+_ONE_AT_A_TIME = Lock()
 
 
 def heatmaps(classifier: Classifier, picture: Pixels, keys: Sequence[str]) -> Floats:
     """Grad-CAM for each label, (len(keys), side, side), from 0 to 1 where it is hottest."""
     card = classifier.card
     columns = [[label.key for label in card.outputs].index(key) for key in keys]
-    # The library hooks the network, so it gets a copy that no other thread is running.
-    network = deepcopy(classifier.network)
     pixels = classifier.device.pictures(picture[None]) / 255
-    return grad_cam(network, pixels, columns, card.task.multi_label)
+    with _ONE_AT_A_TIME:
+        return grad_cam(_copy_of(classifier), pixels, columns, card.task.multi_label)
+
+
+@lru_cache(1)
+def _copy_of(classifier: Classifier) -> ClassifierNetwork:
+    """The library hooks the network, so it gets one that no other thread is running."""
+    return deepcopy(classifier.network)
 
 
 def grad_cam(
