@@ -26,6 +26,8 @@ class Architecture(_Part):
     """Whether the head also sees measurements of the nucleus."""
     papers_head: bool = False
     """Without measurements: whether the head is the papers', which reads no peaks."""
+    four_turns: bool = False
+    """Whether a prediction is the mean over a picture's four quarter turns."""
 
 
 class Preprocessing(_Part):

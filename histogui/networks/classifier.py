@@ -41,6 +41,7 @@ class ClassifierNetwork(nn.Module):
         self.backbone = create_backbone(architecture.backbone, input_px, weights_from, drop_path)
         stages = self.backbone.feature_info[: architecture.stages]  # type: ignore[index]
         self.backbone.prune_intermediate_layers([len(stages) - 1], prune_norm=True)  # type: ignore[operator]
+        self.turns = range(4 if architecture.four_turns else 1)
         self.stage_names = [str(stage["module"]) for stage in stages]
         self.register_buffer("mean", torch.tensor(_IMAGENET_MEAN)[:, None, None], persistent=False)
         self.register_buffer("std", torch.tensor(_IMAGENET_STD)[:, None, None], persistent=False)
@@ -93,16 +94,23 @@ def load_classifier(model: Model) -> ClassifierNetwork:
 def run(network: ClassifierNetwork, device: Device, pictures: Pixels) -> tuple[Tensor, Tensor]:
     """`look` at a stack of pictures, in batches."""
     if not len(pictures):
-        outputs, features = run(network, device, np.zeros((1, *pictures.shape[1:]), np.uint8))
-        return outputs[:0], features[:0]
+        of_one = run(network, device, np.zeros((1, *pictures.shape[1:]), np.uint8))
+        return of_one[0][:0], of_one[1][:0]
     budget = _CPU_BATCH_PX if device.name == "cpu" else _GPU_BATCH_PX
     step = max(budget // pictures.shape[1] ** 2, 4)
-    with device.mixed_precision():
-        batches = [
-            network.look(device.pictures(pictures[start : start + step]) / 255)
-            for start in range(0, len(pictures), step)
-        ]
-    return torch.cat([each[0] for each in batches]), torch.cat([each[1] for each in batches])
+    outputs, features = [], []
+    for start in range(0, len(pictures), step):
+        batch = device.pictures(pictures[start : start + step]) / 255
+        with device.mixed_precision():
+            seen = [network.look(_turned(batch, turns)) for turns in network.turns]
+        outputs.append(torch.stack([each[0] for each in seen]).mean(dim=0))
+        features.append(seen[0][1])
+    return torch.cat(outputs), torch.cat(features)
+
+
+def _turned(batch: Tensor, turns: int) -> Tensor:
+    turned = batch.rot90(turns, (2, 3)) if turns else batch
+    return turned.contiguous(memory_format=torch.channels_last)
 
 
 @dataclass(frozen=True)

@@ -149,7 +149,11 @@ def _candidates(learner: Learner, plan: Plan) -> list[Smoothing]:
 def _choose(
     learner: Learner, plan: Plan, candidates: list[Smoothing], stop_early: bool
 ) -> tuple[Smoothing, Fitted]:
-    """Fit each on the first fold. Of those with the AUC of hard labels, the lowest ECE wins."""
+    """Fit each on the first fold, and choose among the smoothings with the AUC of hard labels.
+
+    The paper takes the lowest ECE. Where a calibration follows, that mends the ECE, so the best
+    AUC wins. If none is as good, the default is hard labels.
+    """
     fold, tracker = plan.folds[0], learner.run.tracker
     later_fits = len(plan.folds) if len(plan.folds) > 1 else 0
 
@@ -162,9 +166,12 @@ def _choose(
     chosen = candidates[0]
     if len(candidates) > 1:
         scores = {each: learner.judge(fit.network, fold.held_out) for each, fit in fits.items()}
-        allowed = candidates if learner.run.recipe.smoothing is None else candidates[1:]
-        as_good = [each for each in allowed if scores[each].auc >= scores[HARD].auc]
-        chosen = min(as_good or allowed, key=lambda each: scores[each].ece)
+        recipe, smoothed = learner.run.recipe, candidates[1:]
+        as_good = [each for each in smoothed if scores[each].auc >= scores[HARD].auc]
+        chosen = min(
+            as_good or (smoothed if recipe.smoothing else [HARD]),
+            key=lambda each: -scores[each].auc if recipe.calibration else scores[each].ece,
+        )
     expect(chosen)
     return chosen, fits[chosen]
 

@@ -20,7 +20,7 @@ from histogui.training.figures import auc_and_ece
 from histogui.training.labelled import MIN_CHECK_ITEMS, Labelled, majority
 from histogui.training.loop import Course, Run, fit
 from histogui.training.progress import EpochScore
-from histogui.training.splits import Fold
+from histogui.training.splits import MANY_GROUPS, Fold
 
 _RARE = 0.2
 _STANDARD_ITEMS = 200
@@ -147,7 +147,8 @@ class Learner:
         rare = self._tensor((present & rare_labels).any(axis=1) * 1.0) > 0
         pmi = self._tensor(losses.related_pairs(truth))
         criterion = losses.criterion(recipe.loss, self.data.multi_label, pmi)
-        if recipe.balance_groups:
+        few_groups = len(np.unique(self.data.groups)) < MANY_GROUPS
+        if few_groups if recipe.balance_groups is None else recipe.balance_groups:
             groups = self.data.groups[rows]
             usable = usable * self._tensor(np.bincount(groups)[groups, None] ** -0.5)
         if recipe.balance_classes and not self.data.multi_label:

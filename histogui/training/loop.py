@@ -62,8 +62,9 @@ class _Checkpoint:
 
     def ends(self, course: Course, recipe: Recipe) -> bool:
         done, epochs = len(self.scores), course.last_epoch or recipe.epochs
+        patience = max(_PATIENCE, epochs // 4)
         # While the rate is high, an early epoch can be the best by luck alone.
-        return done >= epochs or done - max(self.kept_at, epochs // 2) >= _PATIENCE
+        return done >= epochs or done - max(self.kept_at, epochs // 2) >= patience
 
 
 torch.serialization.add_safe_globals([_Checkpoint, EpochScore])

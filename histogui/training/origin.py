@@ -54,13 +54,17 @@ def _preprocessing(recipe: Recipe, task: Task, most_px: int) -> Preprocessing:
     )
 
 
-def _new_head(recipe: Recipe) -> dict[str, bool]:
-    return {"measurements": recipe.measurements, "papers_head": recipe.papers_head}
+def _new_head(recipe: Recipe, task: Task) -> dict[str, bool]:
+    return {
+        "measurements": recipe.measurements,
+        "papers_head": recipe.papers_head,
+        "four_turns": shows_one_cell(task) and not recipe.papers_head,
+    }
 
 
 def _from_timm(source: str, recipe: Recipe, task: Task, outputs: int) -> Origin:
     architecture = Architecture(
-        backbone=architecture_of(source), stages=recipe.stages, **_new_head(recipe)
+        backbone=architecture_of(source), stages=recipe.stages, **_new_head(recipe, task)
     )
     preprocessing = _preprocessing(recipe, task, _USUAL_INPUT_PX)
     weights = source if recipe.pretrained else None
@@ -77,7 +81,7 @@ def _from_model(parent: Model, recipe: Recipe, task: Task, keys: tuple[str, ...]
     same_unit = card.task.unit == task.unit
     architecture, earlier_px = card.architecture, card.preprocessing.input_px
     if not same_unit:  # then only the backbone is of use
-        architecture = architecture.model_copy(update=_new_head(recipe))
+        architecture = architecture.model_copy(update=_new_head(recipe, task))
         earlier_px = _TILE_INPUT_PX
     preprocessing = _preprocessing(recipe, task, earlier_px)
     if same_unit and card.task.size_px == task.size_px and not recipe.view_px:

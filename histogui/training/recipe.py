@@ -44,7 +44,9 @@ class Recipe(BaseModel):
     )
     loss: Loss = Field("bce", description="For a single-label task, bce is cross-entropy.")
     weighted_sampling: bool = Field(False, description="Draw rare labels more often.")
-    balance_groups: bool = Field(True, description="Let a large case count less per example.")
+    balance_groups: bool | None = Field(
+        None, description="Let a large case count less per example. Default: where cases are few."
+    )
     balance_classes: float = Field(
         0.0, ge=0, le=1, description="Single-label: weigh an example by its class's size^−this."
     )

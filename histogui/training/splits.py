@@ -12,7 +12,7 @@ from histogui.catalog.card import ModelCard, group_hash
 from histogui.domain.arrays import Bools, Ints
 from histogui.examples.example import Example
 
-_MANY_GROUPS = 100
+MANY_GROUPS = 100
 _FEW_FOLDS = 3
 _HOLD_OUT_PARTS = 6
 
@@ -73,7 +73,7 @@ def plan(items: Sequence[Example], measurable: Bools, folds: int | None, seed: i
     groups = {example.group for example in measuring}
     if not groups or len({example.group for example in pooled}) < 2:
         return Plan((Fold(pool, pool[:0]),), pool, test)
-    folds = folds or (1 if len(groups) >= _MANY_GROUPS else _FEW_FOLDS)
+    folds = folds or (1 if len(groups) >= MANY_GROUPS else _FEW_FOLDS)
     parts = min(folds if folds > 1 else _HOLD_OUT_PARTS, len(groups))
     part_of = deal(measuring, parts, seed)
     part = np.array([part_of.get(example.group, -1) for example in pooled])

@@ -23,6 +23,7 @@ from histogui.training import splits
 from histogui.training.about import About
 from histogui.training.classifiers import train_classifier
 from histogui.training.loop import Run
+from histogui.training.origin import shows_one_cell
 from histogui.training.progress import Tracker
 from histogui.training.recipe import SCRATCH, TIMM, Recipe
 from histogui.training.segmenters import train_segmenter, with_splits
@@ -70,7 +71,7 @@ def train(
 
 def _parent(recipe: Recipe, task: Task) -> Model | None:
     if recipe.start is None:
-        nearest = COLORECTAL if task.unit == "tile" else THYROID
+        nearest = THYROID if task.unit == "nucleus" or shows_one_cell(task) else COLORECTAL
         return model_in_use(task.name) or find_model(nearest.name)
     if recipe.start != SCRATCH and not recipe.start.startswith(TIMM):
         return find_model(recipe.start)

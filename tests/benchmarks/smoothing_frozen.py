@@ -30,7 +30,7 @@ SEEDS, STEPS = 10, 300
 def features_of(examples):
     """Those that the default recipe starts from."""
     task, device = examples.task, choose_device()
-    origin = origin_of(Recipe(), find_model("colorectal"), task, task.keys)
+    origin = origin_of(Recipe(), find_model("thyroid"), task, task.keys)
     pictures = read_pictures(examples.items, task, input_view(task, origin.preprocessing), silent)
     device.place(origin.network.eval())
     found = run(origin.network, device, pictures)[1].cpu()

@@ -34,7 +34,7 @@ METHODS = HARD, Smoothing("agreement-nonlinear", 7.5), Smoothing("confidence-non
 def scores_of(data, seed, checkpoints):
     task, recipe = data.examples.task, Recipe(epochs=EPOCHS, backbone_rate=0.5, seed=seed)
     drawn = plan(data.examples.items, data.measurable, 1, seed)
-    origin = origin_of(recipe, find_model("colorectal"), task, task.keys)
+    origin = origin_of(recipe, find_model("thyroid"), task, task.keys)
     run = Run(recipe, choose_device(), checkpoints, Tracker(silent))
     learner = Learner(data, feed_of(data, origin, run, silent), origin.fresh, run)
     for method in METHODS:

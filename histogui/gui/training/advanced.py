@@ -99,9 +99,9 @@ def _field(name: str) -> Field:
     if declared.annotation is bool:
         field = QCheckBox()
         field.setMinimumHeight(26)
-    elif options:
+    elif options or bool in kinds:
         field = QComboBox()
-        field.addItems([_AUTOMATIC] * optional + options)
+        field.addItems([_AUTOMATIC] * optional + (options or ["Yes", "No"]))
     else:
         field = text_field(example=_AUTOMATIC if optional else str(declared.default))
     field.setToolTip(tooltip(declared.description or ""))
@@ -112,7 +112,7 @@ def _write(field: Field, value: object) -> None:
     if isinstance(field, QCheckBox):
         field.setChecked(bool(value))
     elif isinstance(field, QComboBox):
-        field.setCurrentText(str(value or _AUTOMATIC))
+        field.setCurrentText({None: _AUTOMATIC, True: "Yes", False: "No"}.get(value, str(value)))
     else:
         field.setText("" if value is None else str(value))
 
