@@ -16,6 +16,7 @@ from histogui.gui.workbench import Workbench
 from histogui.training.recipe import PRESETS, Recipe
 
 Field = QCheckBox | QComboBox | QLineEdit
+_ROWS = 13  # as many as a small screen holds
 _AUTOMATIC = "automatic"
 _NOTE = (
     "Point at a setting to read what it does. A pretrained timm: backbone is downloaded from "
@@ -36,16 +37,19 @@ class Advanced(Question):
     def __init__(self, bench: Workbench, recipe: Value[Recipe]) -> None:
         fields = {name: _field(name) for name in Recipe.model_fields}
         titled: list[tuple[str, QWidget]] = [(_title(name), w) for name, w in fields.items()]
-        half, plot = (len(titled) + 1) // 2, Plot(bench, 270)
+        plot = Plot(bench, 250)
         plot.setFixedWidth(320)
         recipes = {"Defaults": Recipe()} | {_paper(name): each for name, each in PRESETS.items()}
         presets = [button(title, self._filler(each)) for title, each in recipes.items()]
-        forms = [column(form(dict(part)), None) for part in (titled[:half], titled[half:])]
+        parts = (titled[start : start + _ROWS] for start in range(0, len(titled), _ROWS))
+        *forms, last = (column(form(dict(part)), None) for part in parts)
+        last.addWidget(plot)
+        last.addWidget(label(_NOTE, "small", wrap=True))
         super().__init__(
             bench.window,
             "Advanced settings",
             row(*presets, None),
-            row(*forms, column(plot, label(_NOTE, "small", wrap=True), None), gap=24),
+            row(*forms, last, gap=24),
             confirm="Use these settings",
             answer=lambda: recipe.set(self.recipe()),
             width=1080,
