@@ -51,7 +51,7 @@ def step_of(shares: Floats) -> Ints:
 
 def heat_opacities(heatmap: Floats) -> Floats:
     """Cold parts are clear, so that the cell shows through."""
-    return heatmap.clip(0, 1) ** 0.6
+    return np.asarray(heatmap.clip(0, 1) ** 0.6)
 
 
 HEAT_RAMP = ramp((40, 60, 200), (0, 190, 200), (255, 235, 60), (255, 90, 0))

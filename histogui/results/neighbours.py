@@ -77,7 +77,7 @@ def _chains(count: int, pairs: Ints) -> Ints:
 
 
 def _depth(along: Floats, length: float) -> Floats:
-    return np.minimum(along, length - along)
+    return np.asarray(np.minimum(along, length - along))
 
 
 def _tree(centres: Floats) -> "KDTree":

@@ -37,9 +37,9 @@ class Recorder:
 
 
 def mottled(mpp, across, down):
-    """So many tiles of tissue with detail of 10 µm, in which a shift of one pixel shows."""
+    """So many tiles of tissue with detail of 6 µm, in which a shift of one pixel shows."""
     size = round(across * SIDE_UM / mpp), round(down * SIDE_UM / mpp)
-    spots = np.random.default_rng(0).integers(0, 110, (round(down * 31), round(across * 31), 1))
+    spots = np.random.default_rng(0).integers(0, 110, (round(down * 52), round(across * 52), 1))
     return cv2.resize(
         np.add(spots, (140, 40, 120)).astype(np.uint8), size, interpolation=cv2.INTER_CUBIC
     )
@@ -78,6 +78,7 @@ def apart(first, second):
 def test_a_voted_tile_is_the_tile_that_was_analysed(project, tmp_path, monkeypatch, mpp, size):
     path = write_pixels(tmp_path / "polyp.tif", mottled(mpp, *size), mpp)
     results, seen = shown(path, monkeypatch)
+    assert seen
     for (voted,), tile in zip(taught(project, path, all_outlines(results)), seen, strict=True):
         assert apart(voted, tile) < 1 < apart(voted, np.roll(tile, 1, axis=1)) / 5
 

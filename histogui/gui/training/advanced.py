@@ -116,7 +116,8 @@ def _write(field: Field, value: object) -> None:
     if isinstance(field, QCheckBox):
         field.setChecked(bool(value))
     elif isinstance(field, QComboBox):
-        field.setCurrentText({None: _AUTOMATIC, True: "Yes", False: "No"}.get(value, str(value)))
+        text = ("Yes" if value else "No") if isinstance(value, bool) else value
+        field.setCurrentText(str(text or _AUTOMATIC))
     else:
         field.setText("" if value is None else str(value))
 
