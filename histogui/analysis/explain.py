@@ -1,8 +1,10 @@
 """Probabilities and Grad-CAM for one nucleus or tile, whether analysis found it or a reader did."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
+import torch
 
 from histogui.analysis import loaded
 from histogui.analysis.scan import Scan, model_mpp
@@ -36,8 +38,9 @@ def explain(request: Request, outline: Outline, keys: Sequence[str] | None = Non
     region = _square(scan, crop_centre(outline), network_view(card))
     picture = _picture(scan, card, outline, region)
     keys = card.task.keys if keys is None else keys
-    maps = dict(zip(keys, heatmaps(classifier, picture, keys), strict=True)) if keys else {}
-    probabilities = classifier.predict(picture[None]).probabilities[0]
+    with _on_one_core():
+        maps = dict(zip(keys, heatmaps(classifier, picture, keys), strict=True)) if keys else {}
+        probabilities = classifier.predict(picture[None]).probabilities[0]
     return Explanation(region, picture, probabilities, maps)
 
 
@@ -56,6 +59,17 @@ def classify(request: Request, drawn: Sequence[Points]) -> None:
         said = classifier.predict(np.stack(pictures))
         with open_store(request.path) as store:
             store.add_opinions(batch, np.column_stack([said.strangeness, said.probabilities]))
+
+
+@contextmanager
+def _on_one_core() -> Iterator[None]:
+    """One picture is too little to share: each step would wait for a core that the viewer has."""
+    cores = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(cores)
 
 
 def _picture(scan: Scan, card: ModelCard, outline: Outline, region: Region) -> Pixels:

@@ -27,8 +27,14 @@ def heatmaps(classifier: Classifier, picture: Pixels, keys: Sequence[str]) -> Fl
 
 @lru_cache(1)
 def _copy_of(classifier: Classifier) -> ClassifierNetwork:
-    """The library hooks the network, so it gets one that no other thread is running."""
-    return deepcopy(classifier.network)
+    """The library hooks the network, so it gets one that no other thread is running.
+
+    Its gradients reach back only as far as the maps that are shown.
+    """
+    network = deepcopy(classifier.network).requires_grad_(False)
+    for layer in _layers(network):
+        layer.register_forward_hook(lambda _layer, _given, maps: maps.detach().requires_grad_())
+    return network
 
 
 def grad_cam(
