@@ -9,7 +9,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from tifffile import TiffWriter
 
 from histogui import files
 from histogui.domain.arrays import Pixels
@@ -33,6 +32,8 @@ def write_pyramid(
     path: Path, width: int, height: int, mpp: float | None, draw: Draw, report: Report = silent
 ) -> None:
     """Each pixel is asked for once. Memory holds one band of rows; smaller levels wait on disk."""
+    from tifffile import TiffWriter  # the window imports this package before its first picture
+
     with (
         files.written_whole(path) as draft,
         TiffWriter(draft, bigtiff=True) as tiff,
