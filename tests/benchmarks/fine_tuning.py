@@ -79,6 +79,7 @@ def main(folder, data, count=500, epochs=Recipe().epochs, paper_batch=PAPER.batc
     warm, beats = [], []
     bench.background.run(Job("Waiting for the warm worker", "os:getpid"), warm.append)
     runs = bench.part(Runs)
+    bench.window.page.set("Training")  # where the button is
     wait_ms(lambda: warm and not runs.busy.value)
 
     heart = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
@@ -86,7 +87,7 @@ def main(folder, data, count=500, epochs=Recipe().epochs, paper_batch=PAPER.batc
     heart.start()
     runs.busy.on_change(lambda: runs.busy.value or application.exit())
     runs.from_project(THYROID, Recipe(epochs=epochs))
-    for place, page in enumerate(("Training", "Models", "Review", "Training"), start=1):
+    for place, page in enumerate(("Review", "Models", "Review", "Training"), start=1):
         QTimer.singleShot(1000 * place, partial(bench.window.page.set, page))
     application.exec()
     heart.stop()
