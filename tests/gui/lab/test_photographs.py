@@ -53,7 +53,8 @@ def test_two_folders_of_one_name_do_not_become_one_case(bench, use, qtbot, tmp_p
     assert "There is a case 40x already" in words(dialog)
 
 
-def test_one_gallery_and_one_summary_span_the_photographs(bench, jobs, use, qtbot, tmp_path):
+def analysing_three(bench, jobs, use, qtbot, tmp_path):
+    """Open a case of three photographs, and ask for its analysis."""
     preset = use(lambda project: cases.save_preset(project, "Camera", 100, 50))
     paths = photographs(tmp_path / "C-17", 3)
     bench.session.asked_to_open.emit([tmp_path / "C-17"])
@@ -64,6 +65,11 @@ def test_one_gallery_and_one_summary_span_the_photographs(bench, jobs, use, qtbo
 
     bench.actions["Analyse the whole slide"].trigger()
     qtbot.waitUntil(lambda: "requests" in jobs[-1][0].arguments)
+    return paths
+
+
+def test_one_gallery_and_one_summary_span_the_photographs(bench, jobs, use, qtbot, tmp_path):
+    paths = analysing_three(bench, jobs, use, qtbot, tmp_path)
     job, ticket = jobs[-1]
     first, second, _ = job.arguments["requests"]
     found(first, 0.2, 0.8), found(second, 0.9, 0.6)
@@ -97,16 +103,7 @@ def test_one_gallery_and_one_summary_span_the_photographs(bench, jobs, use, qtbo
 
 
 def test_a_photograph_that_kills_the_worker_costs_no_other(bench, jobs, use, qtbot, tmp_path):
-    preset = use(lambda project: cases.save_preset(project, "Camera", 100, 50))
-    paths = photographs(tmp_path / "C-17", 3)
-    bench.session.asked_to_open.emit([tmp_path / "C-17"])
-    dialog = asked(bench, qtbot)
-    dialog.preset.set(preset)
-    dialog.confirm.click()
-    qtbot.waitUntil(lambda: bool(bench.session.album.value and bench.session.mpp.value))
-
-    bench.actions["Analyse the whole slide"].trigger()
-    qtbot.waitUntil(lambda: "requests" in jobs[-1][0].arguments)
+    paths = analysing_three(bench, jobs, use, qtbot, tmp_path)
     jobs[-1][1].outcome.set_exception(WorkerLost())
     qtbot.waitUntil(lambda: len(jobs[-1][0].arguments.get("requests", ())) == 2)
     assert [request.slide for request in jobs[-1][0].arguments["requests"]] == paths[1:]
