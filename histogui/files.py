@@ -58,6 +58,11 @@ def patiently(change: Callable[[], T]) -> T:
     return change()
 
 
+def is_occupied(path: Path) -> bool:
+    """By a file, or by a folder with something in it."""
+    return path.exists() and (not path.is_dir() or any(path.iterdir()))
+
+
 def set_aside(damaged: Path) -> Path:
     """Give the file a name that no earlier damaged one has, and return it."""
     return damaged.rename(damaged.with_stem(f"{damaged.stem}-damaged-{uuid4().hex[:4]}"))

@@ -15,10 +15,11 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from histogui import __version__
-from histogui.analysis.filling import Batches, fill, overlapped
+from histogui.analysis.filling import Batches, fill
 from histogui.catalog.model import Model, bundled_models, read_model
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.progress import Report, silent
+from histogui.overlap import overlapped
 from histogui.results.area import Examined
 from histogui.results.grid import Grid
 from histogui.results.request import Request

@@ -1,13 +1,9 @@
 """Filling a results file with the areas that it lacks, wherever they are examined. No torch."""
 
 import math
-from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Executor
+from collections.abc import Callable, Generator
 from contextlib import closing, suppress
-from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.progress import Progress, Report
@@ -16,9 +12,6 @@ from histogui.results.grid import Grid
 from histogui.results.request import Request
 from histogui.results.store import DamagedResults, open_store
 from histogui.results.trimming import mark_used, trim_if_due
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 Batches = Generator[list[Examined], None, None]
 """Each is stored in one transaction. Closing the generator stops the work."""
@@ -55,20 +48,6 @@ def fill(
             f"None of the area asked for in {request.slide} could be read; copy the slide again "
             "or rescan it."
         )
-
-
-def overlapped(
-    executor: Executor, work: Callable[[T], R], items: Iterable[T], ahead: int
-) -> Generator[list[R], None, None]:
-    """The results in order, as many at a time as are ready; up to `ahead` are in hand meanwhile."""
-    futures = (executor.submit(work, item) for item in items)
-    in_hand = deque(islice(futures, ahead))
-    while in_hand:
-        ready = [in_hand.popleft().result()]
-        while in_hand and in_hand[0].done():
-            ready.append(in_hand.popleft().result())
-        in_hand.extend(islice(futures, len(ready)))
-        yield ready
 
 
 def _finished_areas(path: Path) -> set[int]:

@@ -11,7 +11,7 @@ from histogui.analysis import loaded
 from histogui.analysis.gaps import tile_flaws
 from histogui.analysis.scan import Scan, model_mpp
 from histogui.analysis.tiles import TileExaminer
-from histogui.analysis.windows import read_tiles, spanning, tile_about
+from histogui.analysis.windows import read_tiles, tile_about
 from histogui.domain.arrays import Bools, Floats, Outline, Pixels
 from histogui.domain.drawing import bounds
 from histogui.domain.flaw import Flaw
@@ -74,7 +74,7 @@ def explain_region(
     shares = given / max(given.max(), 1e-9)
     shown = {row, *np.flatnonzero(abutting[kept] & (shares >= _FAINTEST)).tolist()}
     parts = [(places[n], pixels[kept[n]], float(shares[n])) for n in shown]
-    heat = _mosaic(scan, examiner.classifier, key, spanning(places), parts)
+    heat = _mosaic(scan, examiner.classifier, key, Region.spanning(places), parts)
     return RegionOpinion(tiles, row, places[row], heat, left_out)
 
 

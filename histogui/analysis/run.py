@@ -9,11 +9,12 @@ from functools import partial
 import torch
 
 from histogui.analysis import loaded
-from histogui.analysis.filling import Batches, fill, overlapped
+from histogui.analysis.filling import Batches, fill
 from histogui.analysis.nuclei import NucleusExaminer
 from histogui.analysis.scan import Scan, model_mpp, open_scan
 from histogui.analysis.tiles import TileExaminer
 from histogui.domain.progress import Report, silent
+from histogui.overlap import overlapped
 from histogui.results.area import Area, Examined, Status
 from histogui.results.request import Request
 from histogui.slides import UnreadableArea

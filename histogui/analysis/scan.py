@@ -10,14 +10,13 @@ from histogui.domain.arrays import Floats, Outline, Pixels
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.region import Region
 from histogui.domain.task import Task
-from histogui.examples.crop import resample
+from histogui.examples.crop import SAME_SCALE, resample
 from histogui.project.patches import Patch, plan_patch
 from histogui.results.request import Request
 from histogui.slides import Scale, Slide, SlideInfo, UnreadableArea, analysis_scale, open_slide
 from histogui.slides.pyramid import DAMAGE_COLOUR
 
 _MAX_ENLARGEMENT = 2.2  # so that a 10× photograph, near 1 µm/px, can still be outlined
-_SAME_SCALE = 0.015
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class Picture:
 
     def at(self, mpp: float) -> "Picture":
         """Resampled, unless the change is so small that it would only blur."""
-        if abs(self.mpp / mpp - 1) <= _SAME_SCALE:
+        if abs(self.mpp / mpp - 1) <= SAME_SCALE:
             return self
         return replace(self, pixels=resample(self.pixels, self.mpp / mpp), mpp=mpp)
 
@@ -68,7 +67,7 @@ class Scan:
 
     def read_sharp(self, region: Region, finest_mpp: float, *, salvage: bool = False) -> Picture:
         """The slide's own pixels, reduced only if they are finer than is of use."""
-        own = self.scale.mpp >= finest_mpp * (1 - _SAME_SCALE)
+        own = self.scale.mpp >= finest_mpp * (1 - SAME_SCALE)
         return self.read(region, self.scale.mpp if own else finest_mpp, salvage=salvage)
 
     def surroundings(self, region: Region, margin_um: float) -> Region:

@@ -22,13 +22,7 @@ def tile_about(scan: Scan, task: Task, x: float, y: float) -> Region:
 def read_tiles(scan: Scan, task: Task, centres: Floats, *, salvage: bool = False) -> list[Pixels]:
     """At the task's scale, from one reading of all that they span."""
     tiles = [tile_about(scan, task, x, y) for x, y in centres.tolist()]
-    picture = scan.read(spanning(tiles), example_view(task).mpp, salvage=salvage)
+    picture = scan.read(Region.spanning(tiles), example_view(task).mpp, salvage=salvage)
     starts = picture.from_slide(np.array([(tile.x, tile.y) for tile in tiles])).round()
     size = task.size_px
     return [picture.pixels[y : y + size, x : x + size] for x, y in starts.astype(int).tolist()]
-
-
-def spanning(regions: list[Region]) -> Region:
-    x, y = min(each.x for each in regions), min(each.y for each in regions)
-    right, bottom = max(each.right for each in regions), max(each.bottom for each in regions)
-    return Region(x, y, right - x, bottom - y)

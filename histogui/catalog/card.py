@@ -128,6 +128,11 @@ class ModelCard(_Part):
     def checked_locally(self) -> bool:
         return self.calibration is not None and self.calibration.material.local
 
+    def threshold(self, key: str) -> float:
+        """The least probability at which a label is called; a class must also be the likeliest."""
+        is_class = self.task.kind == "single-label" and key in self.task.keys
+        return self.min_confidence if is_class else self.thresholds.get(key, 0.5)
+
     def in_another_lab(self) -> "ModelCard":
         """The same card, for readers to whom the material that it was checked on is not local."""
 

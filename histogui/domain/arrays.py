@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Pixels = NDArray[np.uint8]
 """RGB, (height, width, 3), or a stack of such pictures."""
 
+Colour = tuple[int, int, int]
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]

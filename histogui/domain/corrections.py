@@ -11,7 +11,7 @@ from shapely import ops
 from histogui.domain.arrays import Bools, Floats, Outline
 from histogui.domain.drawing import CorrectedRegion, Correction, Points, as_points
 from histogui.domain.errors import HistoGUIError
-from histogui.domain.geometry import Geometries, match, polygons
+from histogui.domain.geometry import Geometries, match, polygons, rectangle
 
 _SMALLEST_PX2 = 2.0
 _UNCHANGED_IOU = 0.95
@@ -86,10 +86,8 @@ def lay_over(
     vouched = [ring for region in regions for ring in region.outlines]
     touched = [ring for change in corrections for ring in (*change.removed, *change.added)]
     hidden = _half_covered(shapes, polygons(arrays(touched + vouched)))
-    for box in (region.region for region in regions):
-        area = shapely.box(box.x, box.y, box.right, box.bottom)
-        hidden |= shapely.contains(area, shapely.centroid(shapes))
-
+    for region in regions:
+        hidden |= shapely.contains(rectangle(region.region), shapely.centroid(shapes))
     drawn = _standing(vouched, corrections)
     candidates = np.flatnonzero(hidden)
     same = match([outlines[row] for row in candidates.tolist()], arrays(drawn), _UNCHANGED_IOU)

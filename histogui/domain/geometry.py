@@ -14,6 +14,7 @@ Geometries = NDArray[np.object_]
 """An array of shapely's geometries."""
 
 _TINY = 1e-12
+_HALO = 1.22
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,16 @@ def vertex_counts(outlines: Sequence[Outline] | Floats) -> Ints:
 def corners(region: Region) -> Outline:
     left, top, right, bottom = region.x, region.y, region.right, region.bottom
     return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], np.float64)
+
+
+def rectangle(region: Region) -> shapely.Polygon:
+    return shapely.box(region.x, region.y, region.right, region.bottom)
+
+
+def halo(outline: Outline) -> Outline:
+    """A line just outside a nucleus, which points it out and hides none of its membrane."""
+    centre = outline.mean(axis=0)
+    return np.asarray(centre + (outline - centre) * _HALO)
 
 
 def polygons(outlines: Sequence[Outline]) -> Geometries:

@@ -1,5 +1,6 @@
 """A rectangle on a slide."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 MAX_SIDE_PX = 1_000_000
@@ -36,6 +37,15 @@ class Region:
     @staticmethod
     def around(x: float, y: float, side: float) -> "Region":
         return Region(x - side / 2, y - side / 2, side, side)
+
+    @staticmethod
+    def spanning(regions: Sequence["Region"]) -> "Region":
+        x, y = min(each.x for each in regions), min(each.y for each in regions)
+        right, bottom = max(each.right for each in regions), max(each.bottom for each in regions)
+        return Region(x, y, right - x, bottom - y)
+
+    def mm2(self, mpp: float) -> float:
+        return self.area * (mpp / 1000) ** 2
 
     def contains(self, x: float, y: float) -> bool:
         return self.x <= x < self.right and self.y <= y < self.bottom

@@ -12,7 +12,8 @@ from histogui.domain.arrays import Floats, Outline, Pixels
 from histogui.domain.task import Task
 
 WHITE = 255
-_SAME_SCALE = 0.015  # resampling by less than this would only blur
+SAME_SCALE = 0.015
+"""Resampling by less than this would only blur."""
 _SHARPEN_SIGMA_UM = 0.35
 _SHARPEN_AMOUNT = 1.25  # matches the texture of the published crops of one field
 _SUBPIXELS = 4
@@ -86,7 +87,7 @@ def cut_nuclei(
     crops = np.full((len(outlines), view.size_px, view.size_px, 3), WHITE, np.uint8)
     if not len(outlines):
         return crops
-    factor = mpp / view.mpp if abs(mpp / view.mpp - 1) > _SAME_SCALE else 1.0
+    factor = mpp / view.mpp if abs(mpp / view.mpp - 1) > SAME_SCALE else 1.0
     ink = cast(Pixels, cv2.bitwise_not(_sharpen(resample(pixels, factor), view.mpp)))
     for crop, outline in zip(crops, outlines, strict=True):
         _paste(ink, outline * factor, crop)

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from histogui.domain.arrays import Ints, Pixels
+from histogui.domain.lab import Side
 from histogui.domain.task import NOT_TARGET, Task
 from histogui.examples.crop import View, example_view, frame
-
-Split = Literal["train", "val", "test"]
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ class Example:
     group: str
     """The case, else the slide, else the image itself."""
     mpp: float | None = None
-    split: Split | None = None
+    split: Side | None = None
     readings: tuple[Reading, ...] = ()
     adjudicated: Mapping[str, bool] | None = None
     """Final answers, which overrule the readings."""

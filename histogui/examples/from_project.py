@@ -13,7 +13,7 @@ from histogui.domain.arrays import Ints, Outline, Pixels
 from histogui.domain.ballot import Ballot, said
 from histogui.domain.drawing import CorrectedRegion, Points, bounds
 from histogui.domain.errors import HistoGUIError
-from histogui.domain.geometry import polygons
+from histogui.domain.geometry import polygons, rectangle
 from histogui.domain.lab import Placement, RecordedScale
 from histogui.domain.region import Region
 from histogui.domain.task import NOT_TARGET, NUCLEI, Task
@@ -116,7 +116,7 @@ def _tiles(outline: Points, side: float) -> list[Region]:
         for middle, length in zip(box.centre, (box.width, box.height), strict=True)
     )
     grid = [Region.around(x, y, side) for y, x in product(rows, columns)]
-    inside = [shape.intersection(shapely.box(t.x, t.y, t.right, t.bottom)).area for t in grid]
+    inside = [shape.intersection(rectangle(tile)).area for tile in grid]
     enough = min(side**2 / 2, max(inside))
     return [tile for tile, area in zip(grid, inside, strict=True) if area >= enough]
 

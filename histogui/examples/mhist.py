@@ -8,8 +8,9 @@ from tempfile import TemporaryDirectory
 
 from histogui.domain.arrays import Pixels
 from histogui.domain.errors import HistoGUIError
+from histogui.domain.lab import Side
 from histogui.domain.task import SERRATED, Task
-from histogui.examples.example import Example, Examples, Reading, Split
+from histogui.examples.example import Example, Examples, Reading
 from histogui.examples.images import read_picture
 from histogui.examples.sheet import Row, fold, read_sheet
 from histogui.intake.archive import Archive
@@ -19,7 +20,7 @@ MAX_BYTES = 2 * 2**30
 _TABLE, _IMAGES = "annotations.csv", "images.zip"
 _NAME = "Image Name"
 _VOTES = "Number of Annotators who Selected SSA (Out of 7)"
-_PARTITIONS: dict[str, Split] = {"train": "train", "test": "test"}
+_PARTITIONS: dict[str, Side] = {"train": "train", "test": "test"}
 
 
 def is_download(path: Path) -> bool:

@@ -10,6 +10,7 @@ from statistics import median
 from unicodedata import normalize
 
 from histogui.domain.errors import HistoGUIError
+from histogui.domain.lab import Side
 from histogui.domain.region import PLAUSIBLE_MPP
 from histogui.domain.task import (
     BUILT_IN,
@@ -22,7 +23,7 @@ from histogui.domain.task import (
     Task,
 )
 from histogui.examples import mhist
-from histogui.examples.example import Example, Examples, Reading, Split
+from histogui.examples.example import Example, Examples, Reading
 from histogui.examples.images import read_instances, read_picture
 from histogui.examples.sheet import Row, Sheet, fold, read_sheet
 
@@ -30,7 +31,7 @@ _RESERVED = ("image", "group", "mpp", "split", "reader", "label", "mask", NOT_TA
 _YES = dict.fromkeys(("1", "1.0", "1,0", "yes", "y", "true", "present"), True)
 _NO = dict.fromkeys(("0", "0.0", "0,0", "no", "n", "false", "absent"), False)
 _UNANSWERED = ("", "na", "n/a", "#n/a", "nan", "null", "?", "cannot assess")
-_SPLITS: dict[str, Split | None] = {
+_SPLITS: dict[str, Side | None] = {
     "": None,
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("val", "valid", "validation"), "val"),
@@ -235,7 +236,7 @@ def _mpp(row: Row) -> float | None:
     return mpp
 
 
-def _split(row: Row) -> Split | None:
+def _split(row: Row) -> Side | None:
     if fold(row["split"]) not in _SPLITS:
         raise row.fault(f"split is {row['split']}; write train, val or test")
     return _SPLITS[fold(row["split"])]

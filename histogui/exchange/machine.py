@@ -14,7 +14,7 @@ import shapely
 from histogui import __version__, files
 from histogui.domain.arrays import Floats, Ints
 from histogui.domain.errors import HistoGUIError
-from histogui.domain.geometry import polygons
+from histogui.domain.geometry import polygons, rectangle
 from histogui.domain.progress import Progress, Report, silent
 from histogui.exchange.csv_writer import write_csv
 from histogui.exchange.geojson_writer import Feature, write_geojson
@@ -161,7 +161,7 @@ def _gaps(results: Results) -> Iterator[Feature]:
     boxes = defaultdict(list)
     for piece, status in results.coverage():
         if status in NOT_EXAMINED and status != Status.UNFAMILIAR:  # whose items say so themselves
-            boxes[status].append(shapely.box(piece.x, piece.y, piece.right, piece.bottom))
+            boxes[status].append(rectangle(piece))
     for status, parts in boxes.items():
         shape = shapely.simplify(shapely.union_all(parts, grid_size=0.01), 0)
         name = f"Not examined ({NOT_EXAMINED[status].lower()})"

@@ -12,7 +12,7 @@ from histogui.domain.task import NOT_TARGET, Task
 from histogui.examples.example import Example
 from histogui.examples.from_project import read_project
 from histogui.exchange.csv_writer import write_csv
-from histogui.files import written_whole
+from histogui.files import is_occupied, written_whole
 
 
 def export_table(project: Path, task: Task, folder: Path, report: Report = silent) -> int:
@@ -20,7 +20,7 @@ def export_table(project: Path, task: Task, folder: Path, report: Report = silen
 
     It holds readers' names, but neither cases' nor slides'.
     """
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if is_occupied(folder):
         raise HistoGUIError(f"{folder} is not empty; export into a new folder.")
     examples = read_project(project, task).items
     if not examples:

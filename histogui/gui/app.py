@@ -11,12 +11,12 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from histogui.allocator import share_among_threads
 from histogui.gui.assembly import FIRST_SCREEN, THE_REST, plug_in
 from histogui.gui.failures import catch_strays
 from histogui.gui.home import TRY_SAMPLE
 from histogui.gui.single_launch import hand_over, listen
 from histogui.gui.workbench import Workbench
-from histogui.networks.allocator import share_among_threads
 
 _SWITCH_INTERVAL_S = 0.0005
 _HURRIED_MS = 400

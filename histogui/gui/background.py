@@ -27,7 +27,8 @@ QUEUE = "queue"
 """Gives way too, and stays warm from one slide to the next, until it is freed."""
 
 
-def _ignore(result: object) -> None: ...
+def nothing(*_: object) -> None:
+    """For a caller that has no use for the outcome."""
 
 
 class Background(QObject):
@@ -52,7 +53,7 @@ class Background(QObject):
     def read(
         self,
         work: Callable[[], T],
-        then: Callable[[T], object] = _ignore,
+        then: Callable[[T], object] = nothing,
         *,
         topic: Hashable = None,
         ended: Callable[[], object] | None = None,
@@ -65,7 +66,7 @@ class Background(QObject):
     def write(
         self,
         work: Callable[[], T],
-        then: Callable[[T], object] = _ignore,
+        then: Callable[[T], object] = nothing,
         *,
         ended: Callable[[], object] | None = None,
     ) -> None:
@@ -77,7 +78,7 @@ class Background(QObject):
     def run(
         self,
         job: Job,
-        then: Callable[[T], object] = _ignore,
+        then: Callable[[T], object] = nothing,
         *,
         lane: str = QUICK,
         progress: Report = silent,

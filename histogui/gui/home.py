@@ -103,7 +103,7 @@ class HomePage(QWidget):
         listing = column(gap=2)
 
         def fill(paths: list[str]) -> None:
-            entries: list[QWidget] = [self._entry(Path(str(p))) for p in paths[:_RECENT_SHOWN]]
+            entries: list[QWidget] = [self._entry(Path(p)) for p in paths[:_RECENT_SHOWN]]
             refill(listing, *(entries or [label(if_empty, "muted", wrap=True)]))
 
         recent.watch(fill)

@@ -1,4 +1,4 @@
-"""Asking for a file, or for a folder to be made."""
+"""Asking for a file or a folder, or for one to be made."""
 
 from pathlib import Path
 
@@ -7,6 +7,11 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 def choose_file(parent: QWidget, title: str, kinds: str) -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent, title, "", f"{kinds};;All files (*)")
+    return Path(name) if name else None
+
+
+def choose_folder(parent: QWidget, title: str, start: str = "") -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, start)
     return Path(name) if name else None
 
 

@@ -3,13 +3,12 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QTransform
 
+from histogui.domain.geometry import halo
 from histogui.gui.pictures import to_image
 from histogui.gui.state.camera import Camera
 from histogui.gui.state.item import Item
 from histogui.gui.viewer.parts import stroke
 from histogui.slides import Slide
-
-HALO = 1.22
 
 
 def portrait(slide: Slide, item: Item, side_px: int, managed: bool, widened: float = 1) -> QImage:
@@ -18,7 +17,7 @@ def portrait(slide: Slide, item: Item, side_px: int, managed: bool, widened: flo
     picture = to_image(slide.view(region, region.width / side_px, managed))
     nucleus = item.results.card.task.unit == "nucleus"
     if nucleus or widened > 1:
-        outline = item.centre + (item.read_outline() - item.centre) * (HALO if nucleus else 1)
+        outline = halo(item.read_outline()) if nucleus else item.read_outline()
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setOpacity(0.85)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from histogui.domain.task import THYROID
 from histogui.gui.activity import Activities
 from histogui.gui.analysis.runs import Analyses
 from histogui.gui.home import TRY_SAMPLE
@@ -13,8 +14,6 @@ from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
 from histogui.sample import is_sample
 from histogui.slides import Slide
-
-_MODEL = "thyroid"
 
 
 def plug_in(bench: Workbench) -> None:
@@ -29,8 +28,7 @@ def plug_in(bench: Workbench) -> None:
         bench.part(Opener).open([path], then=analyse)
 
     def analyse() -> None:
-        fitting = (model for model in session.models.value if model.card.task.name == _MODEL)
-        session.model.set(next(fitting, session.model.value))
+        session.choose_task(THYROID.name)
         bench.part(Analyses).start(None)
 
     def label(slide: Slide | None) -> None:

@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
@@ -10,7 +9,6 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
-    QFileDialog,
     QFrame,
     QLabel,
     QLayout,
@@ -126,11 +124,6 @@ class Choice(QComboBox, Generic[T]):
     def _show(self) -> None:
         chosen = self._value.value
         self.setCurrentIndex(self._options.index(chosen) if chosen in self._options else -1)
-
-
-def choose_folder(parent: QWidget, title: str, start: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title, start)
-    return Path(name) if name else None
 
 
 def row(*parts: Part, gap: int = 8, margin: int | tuple[int, int] = 0) -> QBoxLayout:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import torch
 
+from histogui.allocator import reuse_freed_memory
 from histogui.domain.arrays import Pixels
 from histogui.domain.errors import HistoGUIError
-from histogui.networks.allocator import reuse_freed_memory
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from histogui.domain.errors import HistoGUIError
-from histogui.files import written_whole
+from histogui.files import is_occupied, written_whole
 from histogui.project.database import Database
 
 PROJECT_FILE = "project.sqlite"
@@ -36,7 +36,7 @@ def remove_drafts(folder: Path) -> None:
 
 def restore(backup: Path, folder: Path) -> None:
     """Make a project of a backup, in a folder that is new or empty."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if is_occupied(folder):
         raise HistoGUIError(f"{folder} is not empty; restore into a new folder.")
     with Database(backup, read_only=True) as source, written_whole(folder / PROJECT_FILE) as draft:
         source.copy_to(draft)

@@ -13,6 +13,7 @@ from uuid import NAMESPACE_URL, uuid4, uuid5
 from histogui import storage
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.lab import Reader, name_key
+from histogui.files import is_occupied
 from histogui.project import lock
 from histogui.project.backups import PROJECT_FILE, AutomaticBackups, back_up
 from histogui.project.database import Database
@@ -38,7 +39,7 @@ def is_project(path: Path) -> bool:
 
 
 def create_project(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if is_occupied(folder):
         raise HistoGUIError(f"{folder} is not empty; give the new project a folder of its own.")
     Project.open(folder).close()
 

@@ -5,6 +5,7 @@ import numpy as np
 from reportlab.platypus import Flowable, Spacer
 
 from histogui.domain.drawing import bounds
+from histogui.domain.geometry import halo
 from histogui.report.figures import Figure, Ring, bar, blended, square_on, view
 from histogui.report.key_items import KeyItem
 from histogui.report.layout import MODEL, Cell, Story, beside
@@ -16,7 +17,6 @@ from histogui.slides import Slide, UnreadableArea, open_slide
 _NEIGHBOURS_UM = 48.0
 """The same for every nucleus, so that a large one looks large."""
 _NEIGHBOUR_TILES = 2
-_HALO = 1.22
 _HEAT_OPACITY = 0.55
 _BETWEEN = 3
 
@@ -44,7 +44,7 @@ def _among_neighbours(slide: Slide, key: KeyItem, side: float) -> Figure:
     results, outline = key.results, key.outline
     if results.card.task.unit == "nucleus":
         region = square_on(slide, *key.centre, _NEIGHBOURS_UM / results.request.mpp)
-        outline = key.centre + (outline - key.centre) * _HALO
+        outline = halo(outline)
     else:
         region = square_on(slide, *key.centre, _NEIGHBOUR_TILES * bounds(outline).width)
     room = side, side
@@ -70,17 +70,12 @@ def _probabilities(key: KeyItem, width: float) -> Flowable:
     rows: list[list[Cell]] = []
     for column, label in enumerate(card.task.labels):
         if label.key not in card.not_validated:
-            given, call = (
-                float(results.probabilities[key.row, column]),
-                results.calls[key.row, column],
-            )
-            mark = (
-                card.thresholds.get(label.key, 0.5)
-                if card.task.multi_label
-                else card.min_confidence
-            )
+            given = float(results.probabilities[key.row, column])
+            call = results.calls[key.row, column]
             role = "called" if call else "small"
-            meter = bar(given, widths[1], MODEL if call else MUTED, mark or None)
+            meter = bar(
+                given, widths[1], MODEL if call else MUTED, card.threshold(label.key) or None
+            )
             rows.append(
                 [text(label.title, role), meter, text(wording.percent(given), role, right=True)]
             )

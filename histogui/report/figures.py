@@ -15,11 +15,11 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.pathobject import PDFPathObject
 from reportlab.platypus import Flowable
 
-from histogui.domain.arrays import Floats, Pixels
+from histogui.domain.arrays import Colour, Floats, Pixels
+from histogui.domain.geometry import rectangle
 from histogui.domain.region import Region
 from histogui.report.lettering import BOLD, INK, LINE, REGULAR
 from histogui.results import wording
-from histogui.results.colours import Colour
 from histogui.slides import Slide
 
 _PIXELS_PER_POINT = 3.5  # about 250 dpi
@@ -148,7 +148,7 @@ class Figure(Flowable):
     def _hatch(self, hatching: Hatching) -> None:
         # Grown a little, so that neighbours join and the smallest gap can be seen.
         grown = (piece.grown(0.4 / self._zoom) for piece in hatching.pieces)
-        area = shapely.union_all([shapely.box(p.x, p.y, p.right, p.bottom) for p in grown])
+        area = shapely.union_all([rectangle(piece) for piece in grown])
         rings = [ring.coords for ring in shapely.get_rings(shapely.get_parts(area))]
         self.canv.setStrokeColor(hatching.colour)
         self.canv.setLineWidth(0.8)
@@ -158,9 +158,7 @@ class Figure(Flowable):
             self.canv.line(start - self.height, 0, start, self.height)
 
     def _scale_bar(self, um_per_point: float) -> None:
-        canvas, most = self.canv, min(self.width / 3, 70) * um_per_point
-        decade = 10.0 ** math.floor(math.log10(most))
-        um = max(step * decade for step in (1, 2, 5) if step * decade <= most)
+        canvas, um = self.canv, wording.round_length(min(self.width / 3, 70) * um_per_point)
         length, caption = um / um_per_point, wording.length(um)
         canvas.setFont(REGULAR, 5.5)
         canvas.setFillColor(Color(1, 1, 1, 0.85))

@@ -26,7 +26,7 @@ from histogui.report.key_items import KeyItem
 from histogui.report.layout import MODEL, Cell, Story, beside, table
 from histogui.report.lettering import narrowest, text
 from histogui.report.overviews import BESIDE_PICTURE, PICTURE, hatchings
-from histogui.report.survey import Finding, Survey
+from histogui.report.survey import Finding, Survey, fragments_of
 from histogui.results import wording
 from histogui.results.fragments import gravest_first
 from histogui.results.pooling import pooled
@@ -132,12 +132,11 @@ def _share(tally: Tally, label: Label) -> list[Cell]:
 
 
 def _fragments(findings: Sequence[Finding], card: ModelCard) -> Story:
-    owners = {id(part): each.slide for each in findings for part in each.summary.fragments or ()}
-    every = gravest_first((part for f in findings for part in f.summary.fragments or ()), card)
+    every = fragments_of(findings)
     rows = []
-    for part in every[:_MOST_FRAGMENTS]:
+    for finding, part in every[:_MOST_FRAGMENTS]:
         led = [each.probability for each in part.strongest if each.label == part.leading][:1]
-        name, surest = f"F{part.number} · {owners[id(part)]}", "".join(map(wording.percent, led))
+        name, surest = f"F{part.number} · {finding.slide}", "".join(map(wording.percent, led))
         rows.append([name, part.leading_title(card), surest, part.counts_in_words(card)])
     lead = "The gravest first. A percentage is the strongest tile’s, never a fragment’s."
     if len(rows) < len(every):

@@ -67,7 +67,7 @@ def _cell(letter: str, group: GroupVerdict, surveyed: SurveyedSlide) -> Story:
         figure = Figure(
             view(slide, region, room), region, room, [Ring(group.outline)], surveyed.mpp
         )
-    nuclei = wording.counted(group.nuclei, "nucleus", "nuclei")
+    nuclei = wording.nuclei(group.nuclei)
     return [
         figure,
         text(f"{letter} · {nuclei}", "small"),

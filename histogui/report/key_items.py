@@ -10,9 +10,9 @@ import numpy as np
 from histogui.domain.arrays import Ints, Outline
 from histogui.domain.task import Label
 from histogui.report.counts import counted_labels
-from histogui.report.survey import Finding
+from histogui.report.survey import Finding, fragments_of
 from histogui.results import ranking
-from histogui.results.fragments import MAX_REGIONS, gravest_first
+from histogui.results.fragments import MAX_REGIONS
 from histogui.results.reader import Results, tile_stride
 
 MOST_NUCLEI = 9
@@ -83,12 +83,10 @@ def _strongest_regions(findings: Sequence[Finding]) -> Iterator[_Pick]:
     """Each fragment's first before any fragment's second, so that no small focus is left out."""
     card = findings[0].results.card
     labels = {label.key: label for label in card.task.labels}
-    owners = {id(part): each for each in findings for part in each.summary.fragments or ()}
-    fragments = gravest_first((part for f in findings for part in f.summary.fragments or ()), card)
+    fragments = fragments_of(findings)[:MOST_TILES]
     for place in range(MAX_REGIONS):
-        for fragment in fragments[:MOST_TILES]:
+        for finding, fragment in fragments:
             for region in fragment.strongest[place : place + 1]:
-                finding = owners[id(fragment)]
                 row = finding.results.row_of(region.id)
                 assert row is not None
                 yield finding, row, labels[region.label]

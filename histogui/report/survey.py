@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from histogui.analysis.listed import open_entry, request_on
 from histogui.catalog.card import ModelCard
@@ -12,8 +13,9 @@ from histogui.domain.progress import Progress, Report, silent
 from histogui.project import cases
 from histogui.project.cases import SlideEntry
 from histogui.project.store import Project
-from histogui.results.human import human_work, lay_over
-from histogui.results.reader import Results, read_results
+from histogui.results.fragments import Fragment, gravest_first
+from histogui.results.human import human_work, read_overlaid
+from histogui.results.reader import Results
 from histogui.results.request import Request
 from histogui.results.summary import Summary, summarise
 from histogui.slides import ScaleNeeded, SlideInfo, TooCoarse
@@ -70,6 +72,13 @@ class Survey:
         return [(findings[0].results.card, findings) for findings in found.values()]
 
 
+def fragments_of(findings: Sequence[Finding]) -> list[tuple[Finding, Fragment]]:
+    """Of one model of tiles, on all the slides: the gravest first."""
+    owners = {id(part): each for each in findings for part in each.summary.fragments or ()}
+    parts = (part for each in findings for part in each.summary.fragments or ())
+    return [(owners[id(part)], part) for part in gravest_first(parts, findings[0].results.card)]
+
+
 def survey_case(
     project: Project,
     case: Case,
@@ -121,12 +130,9 @@ def _findings(
 
 
 def _corrected(project: Project, request: Request, classify: Classify | None) -> Results | None:
-    found = read_results(request)
-    if not (found and found.areas):
-        return None
-    work = human_work(project, request)
-    results = lay_over(found, work)
-    if results.awaiting and classify:
-        classify(request, results.awaiting)
-        return lay_over(found, work)
-    return results
+    read = partial(read_overlaid, request, partial(human_work, project, request))
+    reading = read()
+    if reading and reading.results.awaiting and classify:
+        classify(request, reading.results.awaiting)
+        reading = read(reading)
+    return reading.results if reading else None

@@ -7,6 +7,7 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
 from histogui.domain.ballot import Ballot
+from histogui.domain.geometry import halo
 from histogui.domain.task import Label, Task
 from histogui.domain.telling import in_brief
 from histogui.domain.vote import CLASS, PRESENT, Item
@@ -21,7 +22,7 @@ from histogui.report.lettering import shortened, text
 from histogui.report.readings import Readings
 from histogui.report.survey import Survey
 from histogui.results import wording
-from histogui.results.held_out import examples
+from histogui.results.wording import examples
 
 MOST_LISTED = 12
 
@@ -29,7 +30,6 @@ _ORDER = "Key findings come first, then those in which the readers found most."
 _FEATURES = " The features named are present; “open” ones were not answered."
 _MOST_READERS = 12
 _SIDE = 21 * mm
-_HALO = 1.22
 
 Listed = list[tuple[Ballot, int | None]]
 """Each with the number of the key item that it is on, if any."""
@@ -126,7 +126,7 @@ def _entry(
 ) -> Flowable:
     item, outline = ballot.item, np.array(ballot.item.outline)
     if task.unit == "nucleus":
-        outline = outline.mean(axis=0) + (outline - outline.mean(axis=0)) * _HALO
+        outline = halo(outline)
     marks = [] if item.imported_as else [Ring(outline)]
     figure = Figure(
         load_picture(project, item.picture), item.patch, (_SIDE, _SIDE), marks, item.mpp

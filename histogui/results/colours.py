@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from histogui.domain.arrays import Floats, Ints, Pixels
+from histogui.domain.arrays import Colour, Floats, Ints, Pixels
 from histogui.domain.task import Task
 from histogui.results.area import Status
-
-Colour = tuple[int, int, int]
 
 STEPS = 32
 GREY = (128, 128, 128)
@@ -38,7 +36,7 @@ def colour_of(task: Task, key: str) -> Colour:
     return colours[task.keys.index(key) % len(colours)]
 
 
-def ramp(*stops: tuple[int, int, int]) -> Pixels:
+def ramp(*stops: Colour) -> Pixels:
     """`STEPS` colours through the stops."""
     places = np.linspace(0, len(stops) - 1, STEPS)
     channels = [np.interp(places, range(len(stops)), channel) for channel in np.transpose(stops)]

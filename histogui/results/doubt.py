@@ -17,7 +17,7 @@ def doubt(results: Results) -> float | None:
         return None
     if card.task.multi_label:
         keys = card.task.keys
-        thresholds = np.array([card.thresholds.get(key, 0.5) for key in keys])
+        thresholds = np.array([card.threshold(key) for key in keys])
         near = np.abs(results.probabilities[rows, : len(keys)] - thresholds) < _NEAR_THRESHOLD
         unsure = near[:, [key not in card.not_validated for key in keys]].any(axis=1)
     else:

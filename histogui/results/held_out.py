@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from histogui.catalog.card import Figures, ModelCard
 from histogui.domain.task import Task
 from histogui.results import wording
+from histogui.results.wording import examples
 
 _NONE = "–"
 _OUTLINE_FIGURES = {
@@ -12,12 +13,6 @@ _OUTLINE_FIGURES = {
     "precision": "Outlines that are right",
     "f1": "Both together (F1)",
 }
-
-
-def examples(count: int, task: Task) -> str:
-    if task.kind == "outlines":
-        return wording.counted(count, "region")
-    return wording.counted(count, *(("tile",) if task.unit == "tile" else ("nucleus", "nuclei")))
 
 
 def material(figures: Figures, task: Task) -> str:

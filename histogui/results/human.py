@@ -1,11 +1,9 @@
 """Readers' work, laid over what a model found. The outcome is `Results` like any other.
 
-    lay_over(read_results(request), human_work(project, request))
-
 Neither side is written to: the work is told in outlines, so it fits any analysis of the slide.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,7 +18,7 @@ from histogui.domain.task import NOT_TARGET
 from histogui.project.ballots import ballots
 from histogui.project.store import Project
 from histogui.results.area import Status, tabulate
-from histogui.results.reader import IDS_PER_AREA, Results, from_table
+from histogui.results.reader import IDS_PER_AREA, Results, from_table, read_results
 from histogui.results.request import Request
 from histogui.results.store import open_store, outline_key
 
@@ -66,6 +64,28 @@ def lay_over(found: Results, work: HumanWork) -> Results:
     pairs = match(results.outlines(rows), arrays(outlines)).tolist()
     verdicts = {int(results.ids[rows[place]]): is_target[voted] for place, voted in pairs}
     return replace(results, verdicts=verdicts)
+
+
+@dataclass(frozen=True)
+class Overlaid:
+    found: Results
+    work: HumanWork
+    results: Results
+
+
+def read_overlaid(
+    request: Request, read_work: Callable[[], HumanWork], earlier: Overlaid | None = None
+) -> Overlaid | None:
+    """None while nothing is analysed, and `earlier` itself if nothing has changed."""
+    found = read_results(request, earlier.found if earlier else None)
+    if not (found and found.areas):
+        return None
+    work = read_work()
+    if earlier and (found, work) == (earlier.found, earlier.work) and not earlier.results.awaiting:
+        return earlier
+    results = lay_over(found, work)
+    _ = results.calls, results.groups  # worked out now, so that a UI thread only looks them up
+    return Overlaid(found, work, results)
 
 
 def seen(results: Results, region: Region) -> bool:

@@ -81,7 +81,7 @@ class Results:
         """False for a white cell or debris, which leaves the counts. Readers outrank the model."""
         targets = np.ones(len(self.ids), bool)
         if self.card.rejects:
-            rejected = self.probabilities[:, -1] >= self.card.thresholds.get(NOT_TARGET.key, 0.5)
+            rejected = self.probabilities[:, -1] >= self.card.threshold(NOT_TARGET.key)
             targets = ~rejected | self.unfamiliar
         targets[np.searchsorted(self.ids, list(self.verdicts))] = list(self.verdicts.values())
         return targets
@@ -96,11 +96,9 @@ class Results:
         """Per label of the task, whether the model calls it. A row may have no call."""
         card, keys = self.card, self.card.task.keys
         given = self.probabilities[:, : len(keys)]
+        called = given >= np.array([card.threshold(key) for key in keys], np.float32)
         if card.task.kind == "single-label":
-            top = np.arange(len(keys)) == given.argmax(axis=1)[:, None]
-            called = top & (given >= card.min_confidence)
-        else:
-            called = given >= np.array([card.thresholds.get(key, 0.5) for key in keys], np.float32)
+            called &= np.arange(len(keys)) == given.argmax(axis=1)[:, None]
         validated = np.array([key not in card.not_validated for key in keys], bool)
         return np.asarray(called & validated & (self.targets & ~self.declined)[:, None])
 

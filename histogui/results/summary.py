@@ -60,7 +60,7 @@ class Summary(Tally):
 def summarise(results: Results) -> Summary:
     mm2: dict[str, float] = defaultdict(float)
     for piece, status in results.coverage():
-        mm2[status] += piece.area * (results.request.mpp / 1000) ** 2
+        mm2[status] += piece.mm2(results.request.mpp)
     tiled = results.card.task.unit == "tile"
     whole = _tally(results, results.counted)
     return Summary(

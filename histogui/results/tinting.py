@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from histogui.domain.arrays import Ints, Pixels
+from histogui.domain.arrays import Colour, Ints, Pixels
 from histogui.domain.region import Region
 from histogui.results import ranking
-from histogui.results.colours import GREY, HEAT_RAMP, Colour, colour_of, step_of
+from histogui.results.area import Status
+from histogui.results.colours import GAP_COLOURS, GREY, HEAT_RAMP, colour_of, step_of
 from histogui.results.reader import Results, tile_stride
-
-_UNFAMILIAR_RGB = (40, 40, 40)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +33,7 @@ def tinting(results: Results, key: str | None) -> Tinting:
         kinds += [("", (red, green, blue)) for red, green, blue in HEAT_RAMP.tolist()]
         kind = step_of(ranking.values(results, key)).astype(np.intp)
     kind[results.unfamiliar], kind[results.not_applicable] = len(kinds), len(kinds) + 1
-    kinds += [("Unfamiliar: no call", _UNFAMILIAR_RGB), ("Not applicable", None)]
+    kinds += [("Unfamiliar: no call", GAP_COLOURS[Status.UNFAMILIAR]), ("Not applicable", None)]
     palette = np.array([(*rgb, 255) if rgb else (0, 0, 0, 0) for _, rgb in kinds], np.uint8)
     present = (kinds[index] for index in np.unique(kind).tolist())
     return Tinting(palette[kind], tuple(entry for entry in present if entry[0]), key is not None)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from histogui.domain.screening import SCREENS
-from histogui.domain.task import Label
+from histogui.domain.task import Label, Task
 
 if TYPE_CHECKING:
     from histogui.catalog.card import ModelCard
@@ -28,10 +28,27 @@ def items(count: int, card: "ModelCard") -> str:
     return counted(count, "tile" if card.task.unit == "tile" else "nucleated cell")
 
 
+def nuclei(count: int) -> str:
+    return counted(count, "nucleus", "nuclei")
+
+
+def examples(count: int, task: Task) -> str:
+    """What a model of the task learns from, and is measured on."""
+    if task.kind == "outlines":
+        return counted(count, "region")
+    return counted(count, "tile") if task.unit == "tile" else nuclei(count)
+
+
 def measured(value: float) -> str:
     if math.isnan(value):
         return "–"
     return f"{value:.{0 if value >= 100 else 1 if value > 1 else 2}f}"
+
+
+def round_length(longest: float) -> float:
+    """For a scale bar: the greatest of 1, 2 and 5 times a power of ten, up to `longest`."""
+    decade = 10.0 ** math.floor(math.log10(longest))
+    return next((step * decade for step in (5, 2) if step * decade <= longest), decade)
 
 
 def length(um: float) -> str:
@@ -80,12 +97,11 @@ def calibration(card: "ModelCard") -> str:
     if card.calibration is None:
         return "Not calibrated, and not checked on your material: read the numbers as an order."
     material = card.calibration.material
-    noun = ("tile", "tiles") if card.task.unit == "tile" else ("nucleus", "nuclei")
-    examples = counted(material.items, *noun)
+    sample = examples(material.items, card.task)
     if material.same_slides:
-        measured = f"Calibrated on {examples} from the same slides that it learnt from"
+        measured = f"Calibrated on {sample} from the same slides that it learnt from"
     else:
-        measured = f"Calibrated on {examples} from {material.groups:,} unseen cases or fields"
+        measured = f"Calibrated on {sample} from {material.groups:,} unseen cases or fields"
     if card.checked_locally:
         return f"{measured} of your own material."
     stain = f" ({card.stain})" if card.stain else ""

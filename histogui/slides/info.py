@@ -49,7 +49,7 @@ class SlideInfo:
 
     @property
     def scanned_mm2(self) -> float | None:
-        return self.bounds.area * (self.mpp / 1000) ** 2 if self.mpp else None
+        return self.bounds.mm2(self.mpp) if self.mpp else None
 
     @property
     def not_examined_note(self) -> str | None:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from histogui.domain.arrays import Pixels
-from histogui.slides.source import Box, Colour, Source
+from histogui.domain.arrays import Colour, Pixels
+from histogui.slides.source import Box, Source
 
 DAMAGE_COLOUR: Colour = (128, 128, 128)
 _DAMAGE_CELL_PX = 256

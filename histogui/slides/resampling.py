@@ -6,9 +6,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from histogui.domain.arrays import Pixels
+from histogui.domain.arrays import Colour, Pixels
 from histogui.slides.pyramid import Level, Patch, filled
-from histogui.slides.source import Box, Colour
+from histogui.slides.source import Box
 
 _NEGLIGIBLE_PX = 1e-3
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from openslide import OpenSlide, OpenSlideCache
 
-from histogui.domain.arrays import Pixels
+from histogui.domain.arrays import Colour, Pixels
 from histogui.domain.region import Region
 from histogui.slides.scale import claimed
-from histogui.slides.source import Box, Colour, Source, flattened
+from histogui.slides.source import Box, Source, flattened
 
 _CACHE_BYTES = 64 * 2**20
 _SEVERAL_FILES = (".mrxs", ".vms", ".vmu")

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from histogui.domain.arrays import Pixels
+from histogui.domain.arrays import Colour, Pixels
 from histogui.domain.region import Region
 from histogui.slides.scale import Scale
 
@@ -17,7 +17,6 @@ MAX_LEVEL_STEP = 32
 MAX_COARSEST_PIXELS = 2_500_000_000
 """The most in a file's smallest level, all of which has to be read to show the whole slide."""
 
-Colour = tuple[int, int, int]
 WHITE: Colour = (255, 255, 255)
 Samples = NDArray[Any]
 """(height, width, channels), of whatever depth the file has."""

@@ -76,7 +76,7 @@ def _figures(
     keys = [label.key for label in card.outputs]
     data = tabulate(examples, keys, np.ones(len(examples.items), bool))
     predicted = calibrated(_logits(Classifier(model, where), data, rows, report), card)
-    thresholds = np.array([card.thresholds.get(key, 0.5) for key in keys])
+    thresholds = np.array([card.threshold(key) for key in keys])
     method = "Unseen examples, with the model's own calibration and thresholds"
     return score(data, rows, predicted, thresholds, method, same_slides)
 

@@ -1,10 +1,10 @@
 """Training Mask R-CNN on fields with outlined nuclei."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import torch
@@ -14,10 +14,12 @@ from histogui.catalog.card import ModelCard
 from histogui.catalog.model import Model
 from histogui.domain.arrays import Ints
 from histogui.domain.errors import HistoGUIError
+from histogui.domain.lab import Side
 from histogui.domain.progress import Progress, Report
-from histogui.examples.example import Example, Examples, Split
+from histogui.examples.example import Example, Examples
 from histogui.networks.maskrcnn import NucleiNetwork
 from histogui.networks.segmenter import load_segmenter
+from histogui.overlap import overlapped
 from histogui.training import augment, splits
 from histogui.training.loop import Course, Run, fit
 from histogui.training.mosaic import PATCH_PX, Field, Mosaic, draw_mosaic, field_weights, read_field
@@ -71,7 +73,7 @@ def train_segmenter(
 def with_splits(examples: Examples, seed: int) -> Examples:
     """Where the examples bring no split of their own, whole groups are set aside."""
 
-    def set_aside(items: list[Example], split: Split, parts: int) -> list[Example]:
+    def set_aside(items: list[Example], split: Side, parts: int) -> list[Example]:
         unmarked = [example for example in items if example.split is None]
         free = unmarked or [example for example in items if example.split == "train"]
         if any(e.split == split for e in items) or len({e.group for e in free}) < parts:
@@ -120,12 +122,7 @@ def _losses(
 
 def _drawn_ahead(draw: Callable[[int], list[Mosaic]], steps: int) -> Iterator[list[Mosaic]]:
     with ThreadPoolExecutor(min(_AHEAD, torch.get_num_threads())) as pool:
-        pending = deque(pool.submit(draw, step) for step in range(min(_AHEAD, steps)))
-        for step in range(_AHEAD, steps + _AHEAD):
-            if pending:
-                yield pending.popleft().result()
-            if step < steps:
-                pending.append(pool.submit(draw, step))
+        yield from chain.from_iterable(overlapped(pool, draw, range(steps), _AHEAD))
 
 
 def _restained_by_patch(mosaics: Tensor, side: int, amount: float) -> Tensor:

@@ -16,7 +16,7 @@ from histogui.domain.errors import HistoGUIError
 from histogui.domain.progress import Report, silent
 from histogui.domain.task import COLORECTAL, THYROID, Task
 from histogui.examples.example import Examples
-from histogui.files import written_whole
+from histogui.files import is_occupied, written_whole
 from histogui.networks.device import choose_device
 from histogui.networks.weights import save_weights
 from histogui.training import splits
@@ -42,7 +42,7 @@ def train(
 
     A run that was stopped resumes when it is asked for again with the same examples and recipe.
     """
-    if out.exists() and (out.is_file() or any(out.iterdir())):
+    if is_occupied(out):
         raise HistoGUIError(f"{out} already exists; give a new folder for the model.")
     outlines = examples.task.kind == "outlines"
     parent = _parent(recipe, examples.task)

@@ -12,8 +12,8 @@ from histogui.gui.state.camera import Camera
 from histogui.gui.state.colouring import colouring
 from histogui.gui.state.settings import Settings
 from histogui.gui.state.tiles import Tile, level_for, tiles_over
-from histogui.gui.viewer.scale_bar import round_length
 from histogui.results import wording
+from histogui.results.wording import round_length
 from tests.results import planted
 
 BOUNDS = Region(0, 0, 100_000, 100_000)

@@ -93,8 +93,8 @@ class Round:
         self._bench.background.read(partial(roll.group, place), arrive, topic=(self, "group"))
 
     def _in_view(self) -> Group | None:
-        group, slide = self.current.value, self._session.slide.value
-        return group if group and slide and slide.info.fingerprint == group.slide else None
+        group = self.current.value
+        return group if group and self._session.shows(group.slide) else None
 
     def _look(self, group: Group | None) -> None:
         if group and (mpp := self._session.mpp.value):

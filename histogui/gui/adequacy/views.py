@@ -68,7 +68,7 @@ class AdequacyBar(QFrame):
         roll, group = self._round.roll.value, self._round.current.value
         self.setVisible(bool(roll and group))
         if roll and group:
-            nuclei = wording.counted(group.nuclei, "nucleus", "nuclei")
+            nuclei = wording.nuclei(group.nuclei)
             self._title.setText(f"Group {group.place + 1:,} of {len(roll):,} · {nuclei}")
             self._line.setText(_VERDICTS[roll.verdict_on(group)])
 

@@ -66,10 +66,8 @@ class Study:
             self._bench.part(Activities).run(job, keep, lane="analysis", ended=ended)
 
     def _model(self) -> Model | None:
-        findings, models = self.findings.value, self._bench.session.models.value
-        return next(
-            (m for m in models if findings and m.card.task.name == findings.task.name), None
-        )
+        findings = self.findings.value
+        return self._bench.session.model_of(findings.task.name) if findings else None
 
     def _count(self) -> None:
         bench, folder = self._bench, self._folder.value

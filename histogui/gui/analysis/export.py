@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from histogui.gui.activity import Activities
+from histogui.gui.paths import choose_folder
 from histogui.gui.shell.actions import Action
 from histogui.gui.state.observable import derived
-from histogui.gui.widgets import choose_folder
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
 from histogui.results.reader import Results

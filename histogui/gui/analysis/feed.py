@@ -3,7 +3,7 @@ what readers have done to them."""
 
 import time
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -21,8 +21,7 @@ from histogui.gui.state.observable import derived, follow
 from histogui.gui.state.session import Session
 from histogui.gui.workbench import Workbench
 from histogui.project.store import Project
-from histogui.results.human import HumanWork, human_work, lay_over
-from histogui.results.reader import Results, read_results
+from histogui.results.human import HumanWork, Overlaid, human_work, read_overlaid
 from histogui.results.request import Request
 from histogui.results.screening import screener_among
 from histogui.results.store import DamagedResults
@@ -46,23 +45,15 @@ def request_in(session: Session) -> Request:
     return replace(request, stain=session.stain.value)
 
 
-@dataclass(frozen=True)
-class _Reading:
-    found: Results
-    work: HumanWork
-    edition: int
-    """Of the project, when `work` was read."""
-    shown: Results
-
-
 class ResultsFeed(QObject):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench.window)
         self._session = session = bench.session
         self._background = bench.background
         self._library = bench.part(Library)
-        self._last: _Reading | None = None
-        self._edition = 0
+        self._last: Overlaid | None = None
+        self._edition = self._last_edition = 0
+        """Of the project's work: now, and in the last reading."""
         self._resting = QTimer(self, singleShot=True)
         self._resting.timeout.connect(self._catch_up)
         self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
@@ -127,12 +118,14 @@ class ResultsFeed(QObject):
             self._resting.start(round(1000 * rest_s))
             self._catch_up()
 
-        read = partial(_read, request, folder, self._edition, self._last)
-        self._background.read(read, self._show, topic=self, ended=rest)
+        last, edition = self._last, self._edition
+        unchanged = last.work if last and self._last_edition == edition else None
+        read = partial(read_overlaid, request, lambda: unchanged or _work_in(folder, request), last)
+        self._background.read(read, partial(self._show, edition), topic=self, ended=rest)
 
-    def _show(self, reading: _Reading | None) -> None:
-        self._last, session = reading, self._session
-        results = reading.shown if reading else None
+    def _show(self, edition: int, reading: Overlaid | None) -> None:
+        self._last, self._last_edition, session = reading, edition, self._session
+        results = reading.results if reading else None
         chosen = session.selection.value if results is not session.results.value else ()
         if gone := {id for id in chosen if not results or results.row_of(id) is None}:
             session.selection.set(tuple(id for id in chosen if id not in gone))
@@ -146,24 +139,9 @@ class ResultsFeed(QObject):
             self._background.read(lambda: results.nearest_um)
 
 
-def _read(
-    request: Request, folder: Path | None, edition: int, last: _Reading | None
-) -> _Reading | None:
-    found = read_results(request, last.found if last else None)
-    if found is None or not found.areas:
-        return None
-    work = last.work if last and last.edition == edition else _work_in(folder, request)
-    if last and found is last.found and work == last.work and not last.shown.awaiting:
-        return _Reading(found, work, edition, last.shown)
-    shown = lay_over(found, work)
-    _ = shown.calls, shown.groups  # worked out here, so that the UI thread only looks them up
-    return _Reading(found, work, edition, shown)
-
-
 def _work_in(folder: Path | None, request: Request) -> HumanWork:
     if folder is None:
         return HumanWork()
-    with Project.read(
-        folder
-    ) as project:  # not through the library, where a vote would queue behind
+    # Not through the library, where a vote would queue behind.
+    with Project.read(folder) as project:
         return human_work(project, request)

@@ -57,8 +57,7 @@ def add_model_choice(bench: Workbench) -> None:
 
     def keep_to_task(models: tuple[Model, ...]) -> None:
         if session.model.value not in models:
-            same_task = (model for model in models if model.card.task.name == last_task.value)
-            session.model.set(next(same_task, next(iter(models), None)))
+            session.model.set(session.model_of(last_task.value) or next(iter(models), None))
 
     def warm_up(model: Model | None) -> None:
         if model:

@@ -63,7 +63,7 @@ class Analyses:
             return
         request = replace(whole, region=region, first=self._session.camera.value.region)
         bounds = slide.info.bounds
-        mm2 = ((region or bounds).intersection(bounds) or bounds).area * (request.mpp / 1000) ** 2
+        mm2 = ((region or bounds).intersection(bounds) or bounds).mm2(request.mpp)
         if mm2 > _QUICK_MM2 and self.busy.value:
             self._bench.window.messages.tell(_UNDER_WAY)
             return

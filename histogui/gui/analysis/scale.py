@@ -70,8 +70,7 @@ class ScaleQuestion(Question):
             self._bench.part(Opener).open([self._info.path], measure)
 
     def _in_view(self) -> bool:
-        slide = self._bench.session.slide.value
-        return slide is not None and slide.info.fingerprint == self._info.fingerprint
+        return self._bench.session.shows(self._info.fingerprint)
 
     def _use(self) -> None:
         session, library, preset = self._bench.session, self._bench.part(Library), self.preset.value

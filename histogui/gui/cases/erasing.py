@@ -66,7 +66,7 @@ def erase(bench: Workbench, slides: Collection[str], work: Callable[[Project], o
     opened = list(recent.value)
     bench.part(SlideQueue).forget(slides)
     bench.part(Analyses).cancel_on(slides)
-    if session.slide.value and session.slide.value.info.fingerprint in slides:
+    if any(map(session.shows, slides)):
         session.show(None)  # which empties every cache of its pictures
 
     def everywhere(project: Project) -> set[str]:

@@ -57,8 +57,7 @@ def _report(bench: Workbench, case: Case) -> None:
 
 def _take_off(bench: Workbench, slides: Sequence[str]) -> None:
     def done(_: None) -> None:
-        shown = bench.session.slide.value
-        if shown and shown.info.fingerprint in slides:
+        if any(map(bench.session.shows, slides)):
             bench.session.show(None)
         bench.window.messages.tell("Off the list. Work on a slide shows when it is opened again.")
 

@@ -56,7 +56,9 @@ class Corrector:
             else:
                 self._library.use(
                     lambda project: len(correcting.vouch(project, results, patch).outlines),
-                    lambda count: self.outcome.set(f"Kept for training, with {_nuclei(count)}."),
+                    lambda count: self.outcome.set(
+                        f"Kept for training, with {wording.nuclei(count)}."
+                    ),
                 )
 
         session.detections_shown.set(True)
@@ -69,7 +71,7 @@ class Corrector:
             self.outcome.set(made)
         else:
             self._new = made.added[0] if len(made.added) == 1 else None  # rings would hide a cut
-            count = _nuclei(len(made.removed or made.added))
+            count = wording.nuclei(len(made.removed or made.added))
             self.outcome.set(f"{_DONE[made.kind]} {count}. Ctrl+Z takes that back.")
 
     def _select_new(self, results: Results | None) -> None:
@@ -89,7 +91,3 @@ def _or_slip(work: Callable[[], T]) -> T | Slip:
         return work()
     except Slip as slip:
         return slip
-
-
-def _nuclei(count: int) -> str:
-    return wording.counted(count, "nucleus", "nuclei")

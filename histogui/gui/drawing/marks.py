@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import shapely
 
 from histogui.domain.drawing import Annotation, CorrectedRegion, as_points
-from histogui.domain.geometry import corners
+from histogui.domain.geometry import corners, rectangle
 from histogui.domain.region import Region
 from histogui.domain.reshaping import border
 from histogui.project.store import Project
@@ -28,8 +28,7 @@ class Marks:
 
     def within(self, region: Region) -> list[Annotation]:
         """Those whose boxes reach into it, the topmost last."""
-        box = shapely.box(region.x, region.y, region.right, region.bottom)
-        return [self._all[index] for index in sorted(self._borders.query(box))]
+        return [self._all[index] for index in sorted(self._borders.query(rectangle(region)))]
 
     def at(self, x: float, y: float, reach: float) -> Annotation | None:
         """The topmost whose line passes within `reach`."""

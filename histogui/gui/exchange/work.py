@@ -7,11 +7,10 @@ from histogui.domain.errors import HistoGUIError
 from histogui.gui.exchange.questions import ask_open_questions
 from histogui.gui.library.library import Library
 from histogui.gui.library.project_state import project_name
-from histogui.gui.paths import choose_file, choose_new_file
+from histogui.gui.paths import choose_file, choose_folder, choose_new_file
 from histogui.gui.projects.describing import noun
 from histogui.gui.shell.actions import Action
 from histogui.gui.state.observable import derived
-from histogui.gui.widgets import choose_folder
 from histogui.gui.workbench import Workbench
 from histogui.project.merging import SUFFIX, Merged, export_work, merge_work, synchronise
 from histogui.results import wording
@@ -44,7 +43,7 @@ def add_work_exchange(bench: Workbench) -> None:
             )
 
     def choose_shared() -> None:
-        if folder := choose_folder(window, "Choose the folder that the workstations share", ""):
+        if folder := choose_folder(window, "Choose the folder that the workstations share"):
             shared.set(shared.value | {str(library.folder.value): str(folder)})
             share()
 

@@ -71,8 +71,7 @@ class GalleryItems:
         return [item.id] if item and self.in_view(item) else []
 
     def in_view(self, item: Item) -> bool:
-        slide = self._session.slide.value
-        return bool(slide and slide.info.fingerprint == item.slide)
+        return self._session.shows(item.slide)
 
     def step(self, places: int, *, extend: bool = False) -> None:
         place = self.place

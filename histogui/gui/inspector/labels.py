@@ -24,9 +24,7 @@ class LabelRow(QPushButton):
     def __init__(self, shown: Label, card: ModelCard, controls: list[LabelControl]) -> None:
         super().__init__()
         self.label, self._validated = shown, shown.key not in card.not_validated
-        self._threshold = (
-            card.thresholds.get(shown.key, 0.5) if card.task.multi_label else card.min_confidence
-        )
+        self._threshold = card.threshold(shown.key)
         self._title, self._meter, self.number = Elided(shown.title), Meter(), label()
         self._note = label(wording.NOT_VALIDATED, "small")
         self._note.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -50,7 +50,7 @@ def list_recent(bench: Workbench, menu: QMenu, recent: Value[list[str]]) -> None
     def fill(paths: list[str]) -> None:
         menu.clear()
         menu.setEnabled(bool(paths))
-        for path in (Path(str(path)) for path in paths):
+        for path in map(Path, paths):
             menu.addAction(caption(path.name), partial(bench.session.asked_to_open.emit, [path]))
         menu.addSeparator()
         menu.addAction("Clear this list", partial(recent.set, []))

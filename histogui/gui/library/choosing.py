@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from histogui.gui.home import recent_paths
-from histogui.gui.widgets import choose_folder
+from histogui.gui.paths import choose_folder
 from histogui.gui.workbench import Workbench
 from histogui.slides import SUFFIXES
 
@@ -23,4 +23,4 @@ def choose_slide_folder(bench: Workbench, title: str) -> Path | None:
 
 def _last(bench: Workbench) -> str:
     recent = recent_paths(bench).value
-    return str(Path(str(recent[0])).parent) if recent else ""
+    return str(Path(recent[0]).parent) if recent else ""

@@ -7,8 +7,9 @@ from histogui.domain.errors import HistoGUIError
 from histogui.gui.library.library import Library
 from histogui.gui.library.moved import find_moved
 from histogui.gui.library.opener import Opener
+from histogui.gui.paths import choose_folder
 from histogui.gui.question import Question
-from histogui.gui.widgets import choose_folder, label
+from histogui.gui.widgets import label
 from histogui.gui.workbench import Workbench
 from histogui.project.cases import SlideEntry
 from histogui.results import wording
@@ -21,7 +22,7 @@ _HELP = (
 
 def ask_where(bench: Workbench, entry: SlideEntry) -> None:
     def search() -> None:
-        if folder := choose_folder(bench.window, "Look for the slide in", ""):
+        if folder := choose_folder(bench.window, "Look for the slide in"):
             bench.part(Library).use_at_length(
                 "Looking for moved slides",
                 lambda project, report: find_moved(project, folder, report),

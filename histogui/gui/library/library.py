@@ -9,6 +9,7 @@ from histogui.domain.errors import HistoGUIError
 from histogui.domain.lab import RecordedScale
 from histogui.domain.progress import Report
 from histogui.gui.activity import Activities
+from histogui.gui.background import nothing
 from histogui.gui.library.project_state import ProjectState, state_of
 from histogui.gui.library.shelf import SHELVED, Shelf, read_shelf
 from histogui.gui.state.observable import Value, derived
@@ -18,9 +19,6 @@ from histogui.project.store import Project, default_folder, is_project
 from histogui.slides import SlideInfo
 
 T = TypeVar("T")
-
-
-def _ignore(*result: object) -> None: ...
 
 
 class Library:
@@ -42,7 +40,7 @@ class Library:
         self._resume()
         bench.closed.listen(lambda _: self._close())
 
-    def open(self, folder: Path, then: Callable[[], object] = _ignore) -> None:
+    def open(self, folder: Path, then: Callable[[], object] = nothing) -> None:
         """Turn to a project, and to no slide. If it cannot be opened, the present one stays."""
         session = self._bench.session
         slide, mpp, here = session.slide.value, session.entered_mpp.value, self.folder.value
@@ -59,14 +57,14 @@ class Library:
         def opened(state: ProjectState | None) -> None:
             self._last.set(str(folder))
             self.state.set(state)
-            self.use(_ignore, lambda _: then())  # by when `shelf` is the new project's
+            self.use(nothing, lambda _: then())  # by when `shelf` is the new project's
 
         self._background.write(swap, opened, ended=ended)
 
     def use(
         self,
         work: Callable[[Project], T],
-        then: Callable[[T], object] = _ignore,
+        then: Callable[[T], object] = nothing,
         *,
         ended: Callable[[], object] | None = None,
     ) -> None:
@@ -93,7 +91,7 @@ class Library:
         self.use(lambda project: work(project, report), then, ended=end)
 
     def add(
-        self, infos: Sequence[SlideInfo], then: Callable[[float | None], object] = _ignore
+        self, infos: Sequence[SlideInfo], then: Callable[[float | None], object] = nothing
     ) -> None:
         """List slides, and call `then` with the scale that was recorded for the first, if any.
 

@@ -8,6 +8,7 @@ from histogui.analysis.listed import open_entry
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.progress import Progress, Report
 from histogui.gui.activity import Activities
+from histogui.gui.background import nothing
 from histogui.gui.home import recent_paths, remember
 from histogui.gui.library.library import Library
 from histogui.gui.review import REVIEW
@@ -22,9 +23,6 @@ from histogui.slides import Slide, SlideInfo, find_slides, open_slide
 Then = Callable[[], object]
 
 
-def _nothing() -> None: ...
-
-
 class Opener:
     def __init__(self, bench: Workbench) -> None:
         self._bench, self._library = bench, bench.part(Library)
@@ -35,7 +33,7 @@ class Opener:
         self.missing = Event[SlideEntry]()
         self._library.shelf.on_change(self._follow_scale)
 
-    def open(self, paths: Sequence[Path], then: Then = _nothing) -> None:
+    def open(self, paths: Sequence[Path], then: Then = nothing) -> None:
         """Turn to the project among the paths, if there is one, and list the slides in the rest.
 
         Show the first slide that opens, and call `then`.
@@ -52,7 +50,7 @@ class Opener:
 
         self._bench.background.read(partial(_sort_out, paths), sorted_out)
 
-    def open_listed(self, entry: SlideEntry, then: Then = _nothing) -> None:
+    def open_listed(self, entry: SlideEntry, then: Then = nothing) -> None:
         """Show one of the project's slides, or else emit `missing`."""
         wish = self._wish = object()
 

@@ -11,7 +11,7 @@ from histogui.gui.activity import Activities
 from histogui.gui.analysis.models import load_models
 from histogui.gui.library.library import Library
 from histogui.gui.models.facts import drawbacks
-from histogui.gui.models.shelf import Shelf
+from histogui.gui.models.shelf import ModelShelf
 from histogui.gui.paths import choose_file, choose_new_file
 from histogui.gui.question import Question, form, text_field
 from histogui.gui.widgets import label
@@ -22,7 +22,7 @@ from histogui.training.approval import put_in_use
 
 def ask_approval(bench: Workbench, model: Model, verb: str) -> None:
     """`verb` is "Approve" or "Roll back to"."""
-    card, shelf, library = model.card, bench.part(Shelf), bench.part(Library)
+    card, shelf, library = model.card, bench.part(ModelShelf), bench.part(Library)
 
     def done(_: None) -> None:
         shelf.present(model)
@@ -64,7 +64,7 @@ def ask_export(bench: Workbench, model: Model) -> None:
 
 def ask_import(bench: Workbench) -> None:
     def imported(model: Model) -> None:
-        bench.part(Shelf).present(model)
+        bench.part(ModelShelf).present(model)
         bench.window.messages.tell(
             f"{model.card.version} is on this workstation. The model in use has not changed."
         )

@@ -9,7 +9,7 @@ from histogui.catalog.model import Model
 from histogui.gui.models import facts
 from histogui.gui.models.evidence import Evidence
 from histogui.gui.models.handling import ask_approval, ask_export, ask_import
-from histogui.gui.models.shelf import AWAITING, IN_USE, TRAINING, Shelf
+from histogui.gui.models.shelf import AWAITING, IN_USE, TRAINING, ModelShelf
 from histogui.gui.state.observable import follow
 from histogui.gui.widgets import Elided, button, column, frame, hint, label, refill, row, scrolling
 from histogui.gui.workbench import Workbench
@@ -21,7 +21,7 @@ class ModelsPage(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench = bench
-        self._shelf = shelf = bench.part(Shelf)
+        self._shelf = shelf = bench.part(ModelShelf)
         self._versions, self._buttons, self._card = column(gap=2), row(), column()
         self._title, self._standing = Elided(role="figure"), label(role="muted")
         self.evidence = Evidence(bench)

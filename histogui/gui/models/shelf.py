@@ -48,7 +48,7 @@ class Stock:
         return "Used before" if approved or led_here else AWAITING
 
 
-class Shelf:
+class ModelShelf:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
         self._project_tasks = Value[dict[str, Task]]({})

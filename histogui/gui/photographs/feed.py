@@ -17,7 +17,6 @@ from histogui.gui.library.library import Library
 from histogui.gui.library.opener import Opener
 from histogui.gui.library.project_state import ProjectState
 from histogui.gui.library.shelf import Shelf, read_shelf
-from histogui.gui.photographs.pages import Page, read_page
 from histogui.gui.state.album import Album
 from histogui.gui.state.observable import Value
 from histogui.gui.workbench import Workbench
@@ -26,6 +25,7 @@ from histogui.jobs.worker import WorkerLost
 from histogui.project.cases import SlideEntry
 from histogui.project.store import Project
 from histogui.results import wording
+from histogui.results.human import Overlaid, human_work, read_overlaid
 from histogui.results.request import Request
 
 _ANALYSE_EACH = "histogui.analysis.batch:analyse_each"
@@ -38,6 +38,14 @@ class _Subject:
     entries: tuple[SlideEntry, ...]
     model: Model
     models: tuple[Model, ...]
+
+
+@dataclass(frozen=True)
+class Page:
+    """Of one photograph. It has no request while it is missing or has no scale."""
+
+    request: Request | None
+    reading: Overlaid | None = None
 
 
 class AlbumFeed:
@@ -65,11 +73,8 @@ class AlbumFeed:
             self._bench.background.post(self._choose)
 
     def _choose(self) -> None:
-        session, shelf, folder = (
-            self._session,
-            self._library.shelf.value,
-            self._library.folder.value,
-        )
+        session, library = self._session, self._library
+        shelf, folder = library.shelf.value, library.folder.value
         slide, model, subject = session.slide.value, session.model.value, None
         case = shelf.case_of(slide.info.fingerprint) if slide else None
         if case and case.pooled and model and folder:
@@ -102,7 +107,8 @@ class AlbumFeed:
         def show(pages: dict[str, Page]) -> None:
             if self._pages is before and (album := self._session.album.value):
                 self._pages = before | pages
-                found = (self._pages.get(slide, Page(None)).results for slide in album.fingerprints)
+                read = (self._pages.get(slide, Page(None)).reading for slide in album.fingerprints)
+                found = (reading.results if reading else None for reading in read)
                 self._session.album.set(replace(album, results=tuple(found)))
 
         def go_on() -> None:
@@ -166,7 +172,11 @@ class AlbumFeed:
 def _read(subject: _Subject, stale: set[str], before: dict[str, Page]) -> dict[str, Page]:
     def page(project: Project, entry: SlideEntry) -> Page:
         known = before.get(entry.fingerprint)
-        return read_page(project, known or Page(request_of(entry, subject.model, subject.models)))
+        known = known or Page(request_of(entry, subject.model, subject.models))
+        if (request := known.request) is None:
+            return known
+        work = partial(human_work, project, request)
+        return Page(request, read_overlaid(request, work, known.reading))
 
     with Project.read(subject.project) as project:
         return {e.fingerprint: page(project, e) for e in subject.entries if e.fingerprint in stale}

@@ -9,10 +9,9 @@ from histogui.gui.library import list_recent
 from histogui.gui.library.library import Library
 from histogui.gui.library.opener import Opener
 from histogui.gui.library.project_state import project_name
-from histogui.gui.paths import choose_new_folder
+from histogui.gui.paths import choose_folder, choose_new_folder
 from histogui.gui.shell.actions import Action
 from histogui.gui.state.observable import follow
-from histogui.gui.widgets import choose_folder
 from histogui.gui.workbench import Workbench
 from histogui.project.store import create_project, default_folder
 

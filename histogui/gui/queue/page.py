@@ -121,9 +121,7 @@ class QueuePage(QWidget):
 
     def _open(self) -> None:
         for key in self.listing.chosen.value[:1]:
-            session = self._bench.session
-            fitting = (m for m in session.models.value if m.card.task.name == key.task)
-            session.model.set(next(fitting, session.model.value))
+            self._bench.session.choose_task(key.task)
             self._bench.part(Opener).open([key.path])
 
     def _move(self, places: int | None) -> None:

@@ -161,12 +161,11 @@ class QueueRunner:
 
     def _request(self, key: Key, info: SlideInfo, entry: SlideEntry) -> Request:
         session = self._bench.session
-        models, shown = session.models.value, session.slide.value
-        model = next((model for model in models if model.card.task.name == key.task), None)
+        model = session.model_of(key.task)
         if model is None:
             raise HistoGUIError(f"No model is in use for {key.task}; approve one, and try again.")
-        in_view = shown and shown.info.fingerprint == info.fingerprint
-        request = request_on(info, entry, model, models)
+        in_view = session.shows(info.fingerprint)
+        request = request_on(info, entry, model, session.models.value)
         return replace(request, first=session.camera.value.region if in_view else None)
 
     def _start(self, key: Key, request: Request) -> None:

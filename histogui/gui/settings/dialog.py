@@ -12,11 +12,12 @@ from PySide6.QtWidgets import QFrame
 from histogui import storage
 from histogui.domain.errors import HistoGUIError, sentence
 from histogui.gui.library.library import Library
+from histogui.gui.paths import choose_folder
 from histogui.gui.question import Question, text_field, typed_number
 from histogui.gui.settings.moving import is_taken, place_within
 from histogui.gui.settings.restart import move_and_restart
 from histogui.gui.state.observable import Value, follow
-from histogui.gui.widgets import Part, button, choose_folder, column, frame, label, row, styled
+from histogui.gui.widgets import Part, button, column, frame, label, row, styled
 from histogui.gui.workbench import Workbench
 from histogui.project.store import default_folder
 from histogui.results import trimming
@@ -79,7 +80,7 @@ class Place(QFrame):
         self.note.set(note)
 
     def _choose(self) -> None:
-        if chosen := choose_folder(self, f"{self._title}: choose a folder", ""):
+        if chosen := choose_folder(self, f"{self._title}: choose a folder"):
             self.wish(chosen)
 
     def _show(self) -> None:

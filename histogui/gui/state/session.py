@@ -77,6 +77,18 @@ class Session:
         scale = slide.info.scale if slide else None
         return (scale.mpp_x, scale.mpp_y) if scale else None
 
+    def shows(self, fingerprint: str) -> bool:
+        slide = self.slide.value
+        return slide is not None and slide.info.fingerprint == fingerprint
+
+    def model_of(self, task: str) -> Model | None:
+        """The one in use for the task of that name."""
+        return next((model for model in self.models.value if model.card.task.name == task), None)
+
+    def choose_task(self, task: str) -> None:
+        """Turn to its model, if it has one."""
+        self.model.set(self.model_of(task) or self.model.value)
+
     def show(self, slide: Slide | None, entered_mpp: float | None = None) -> None:
         """Turn to another slide, leaving nothing of the last one."""
         self.slide.set(None)

@@ -3,13 +3,14 @@
 from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
+from histogui.domain.arrays import Colour
 from histogui.gui.pictures import to_image
 from histogui.gui.state.features import features
 from histogui.gui.state.observable import derived
 from histogui.gui.tiles.map import MapOverlay
 from histogui.gui.widgets import Choice, column, frame, label, refill, row, slider, styled
 from histogui.gui.workbench import Workbench
-from histogui.results.colours import HEAT_RAMP, Colour
+from histogui.results.colours import HEAT_RAMP
 
 _SWATCH_PX = 10
 

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from histogui.domain.task import Task
 from histogui.gui.analysis.models import ModelChoice
-from histogui.gui.models.shelf import TRAINING, Shelf
+from histogui.gui.models.shelf import TRAINING, ModelShelf
 from histogui.gui.training.runs import Runs
 from histogui.gui.workbench import Workbench
 
@@ -16,7 +16,7 @@ def plug_in(bench: Workbench) -> None:
         return bench.part(TrainingPage)
 
     def offer_training(task: Task) -> None:
-        bench.part(Shelf).task_name.set(task.name)
+        bench.part(ModelShelf).task_name.set(task.name)
         bench.window.page.set(TRAINING)
 
     bench.window.add_page(TRAINING, build)

@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING
 
 from histogui.catalog.model import Model
-from histogui.results.held_out import examples
-from histogui.results.wording import counted
+from histogui.results.wording import counted, examples
 
 if TYPE_CHECKING:
     from histogui.training.inventory import Evidence, Inventory

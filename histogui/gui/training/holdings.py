@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QFrame
 
 from histogui.gui.table import Table
 from histogui.gui.widgets import column, label, row, styled
-from histogui.results.held_out import examples
-from histogui.results.wording import counted
+from histogui.results.wording import counted, examples, nuclei
 
 if TYPE_CHECKING:
     from histogui.training.inventory import Inventory
@@ -28,8 +27,7 @@ class Holdings(QFrame):
     def fill(self, found: "Inventory") -> None:
         voted = found.task.kind != "outlines"
         total = f"{examples(found.items, found.task)} in {counted(len(found.cases), 'case')}"
-        nuclei = counted(found.outlines, "nucleus", "nuclei")
-        self._total.setText(total if voted else f"{total}, with {nuclei}")
+        self._total.setText(total if voted else f"{total}, with {nuclei(found.outlines)}")
         for place, table in enumerate((self.labels, self.readers)):
             table.setVisible(voted)
             self._tables.setStretch(place, (4 - place) * voted)

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.task import Task
-from histogui.gui.paths import choose_file
+from histogui.gui.paths import choose_file, choose_folder
 from histogui.gui.question import Question, form, text_field, typed_number
 from histogui.gui.training.runs import Runs
-from histogui.gui.widgets import button, choose_folder, frame, label, row
+from histogui.gui.widgets import button, frame, label, row
 from histogui.gui.workbench import Workbench
 from histogui.training.recipe import Recipe
 
@@ -27,7 +27,7 @@ def ask_mhist(bench: Workbench, task: Task, recipe: Recipe) -> None:
     place, scale = text_field(), text_field(f"{task.mpp:g}")
 
     def pick_folder() -> None:
-        if folder := choose_folder(question, "The folder of MHIST", ""):
+        if folder := choose_folder(question, "The folder of MHIST"):
             place.setText(str(folder))
 
     def pick_zip() -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from histogui.domain.task import SERRATED
 from histogui.gui.library.library import Library
-from histogui.gui.models.shelf import TRAINING, Shelf
+from histogui.gui.models.shelf import TRAINING, ModelShelf
 from histogui.gui.review import REVIEW
 from histogui.gui.state.observable import Value, follow
 from histogui.gui.training import advice
@@ -33,7 +33,7 @@ class TrainingPage(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench, self._library = bench, bench.part(Library)
-        self._shelf = shelf = bench.part(Shelf)
+        self._shelf = shelf = bench.part(ModelShelf)
         self._runs = runs = bench.part(Runs)
         self.recipe = recipe = Value(Recipe())
         self.inventory: Value[Inventory | None] = Value(None)

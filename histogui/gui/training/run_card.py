@@ -5,7 +5,7 @@ import time
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from histogui.domain.progress import Progress
-from histogui.gui.models.shelf import MODELS, Shelf
+from histogui.gui.models.shelf import MODELS, ModelShelf
 from histogui.gui.plot import Plot
 from histogui.gui.state.observable import Value, follow
 from histogui.gui.training.runs import Runs
@@ -41,7 +41,7 @@ class RunCard(QFrame):
 
     def _open_model(self) -> None:
         if model := self._runs.made.value:
-            self._bench.part(Shelf).present(model)
+            self._bench.part(ModelShelf).present(model)
             self._bench.window.page.set(MODELS)
 
     def _show(self) -> None:

@@ -10,7 +10,7 @@ from histogui.domain.task import Task
 from histogui.gui.activity import Activities
 from histogui.gui.background import TRAINING, Cancel
 from histogui.gui.library.library import Library
-from histogui.gui.models.shelf import Shelf
+from histogui.gui.models.shelf import ModelShelf
 from histogui.gui.state.observable import Value
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
@@ -81,7 +81,7 @@ class Runs:
     def _finished(self, model: Model) -> None:
         self.order.set(None)
         self.made.set(model)
-        self._bench.part(Shelf).refresh()
+        self._bench.part(ModelShelf).refresh()
         self._bench.window.messages.tell(
             f"{model.card.version} is ready on the Models page. The model in use has not changed."
         )

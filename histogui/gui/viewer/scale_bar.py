@@ -1,7 +1,5 @@
 """A bar of a round length."""
 
-import math
-
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
@@ -13,12 +11,6 @@ from histogui.gui.widgets import styled
 from histogui.results import wording
 
 _LONGEST_PX = 120
-
-
-def round_length(longest: float) -> float:
-    """The greatest of 1, 2 and 5 times a power of ten that is no more than `longest`."""
-    decade = 10.0 ** math.floor(math.log10(longest))
-    return next((step * decade for step in (5, 2) if step * decade <= longest), decade)
 
 
 class ScaleBar(QFrame):
@@ -42,5 +34,5 @@ class ScaleBar(QFrame):
     def _bar(self) -> tuple[float, str]:
         mpp, _ = self._session.pixel_um or (None, None)
         per_pixel = (mpp or 1) / self._session.camera.value.zoom
-        length = round_length(_LONGEST_PX * per_pixel)
+        length = wording.round_length(_LONGEST_PX * per_pixel)
         return length / per_pixel, wording.length(length) if mpp else f"{length:g} px"

@@ -20,7 +20,7 @@ READ = "Read"
 class Deck:
     def __init__(self, bench: Workbench) -> None:
         self._library, self._booth = bench.part(Library), bench.part(Booth)
-        self._page, self._models = bench.window.page, bench.session.models
+        self._page, self._session = bench.window.page, bench.session
         self.lists = Value[tuple[ReadingList, ...]](())
         self.chosen = Value[ReadingList | None](None)
         self.ballots = Value[tuple[Ballot, ...]](())
@@ -98,8 +98,8 @@ class Deck:
             new = {ballot.item.id: ballot for ballot in changed.values()}
             self.ballots.set(tuple(new.get(old.item.id, old) for old in self.ballots.value))
 
-        cards = (model.card for model in self._models.value)
-        version = next((card.version for card in cards if card.task.name == task.name), "")
+        model = self._session.model_of(task.name)
+        version = model.card.version if model else ""
         subject = Subject.stored(place, found[place])
         self.poll.set(Poll(task, (subject,), lambda: chosen.queue, saved, model=version))
 

@@ -7,11 +7,12 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from histogui.domain.geometry import halo
 from histogui.domain.task import Task
 from histogui.domain.vote import Item
 from histogui.gui.library.library import Library
 from histogui.gui.pictures import PictureCache, to_image
-from histogui.gui.portrait import HALO, paint_rounded
+from histogui.gui.portrait import paint_rounded
 from histogui.gui.state.camera import Camera
 from histogui.gui.viewer.parts import screen_rectangle, stroke
 from histogui.gui.workbench import Workbench
@@ -28,7 +29,7 @@ class KeptPicture(QWidget):
         self._folder = bench.part(Library).folder
         self._pictures = PictureCache[str](bench.background, 256, self.update)
         self._item: Item | None = None
-        self._halo = 1.0
+        self._nucleus = False
         self.setAccessibleName("The item among its neighbours")
         self.setMinimumSize(160, 160)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -40,7 +41,7 @@ class KeptPicture(QWidget):
 
     def show_items(self, task: Task, items: Sequence[Item]) -> None:
         """Show the first, and have the others ready."""
-        self._item, self._halo = next(iter(items), None), HALO if task.unit == "nucleus" else 1
+        self._item, self._nucleus = next(iter(items), None), task.unit == "nucleus"
         self._pictures.want(item.picture for item in items)
         self.update()
 
@@ -58,8 +59,9 @@ class KeptPicture(QWidget):
             paint_rounded(painter, QRectF(screen_rectangle(patch, camera)), picture)
             if not item.imported_as:
                 outline = np.array(item.outline)
-                centre = outline.mean(axis=0)
-                stroke(painter, centre + (outline - centre) * self._halo, camera, QColor("white"))
+                stroke(
+                    painter, halo(outline) if self._nucleus else outline, camera, QColor("white")
+                )
 
     def _load(self, key: str) -> QImage:
         if self._folder.value is None:

@@ -186,7 +186,7 @@ def _opinions(results: Results, rows: Ints) -> tuple[list[int], Floats, Floats |
     if not card.task.multi_label:
         return list(range(len(keys))), results.probabilities[rows, : len(keys)], None
     columns = [column for column, key in enumerate(keys) if key not in card.not_validated]
-    thresholds = np.array([card.thresholds.get(keys[column], 0.5) for column in columns])
+    thresholds = np.array([card.threshold(keys[column]) for column in columns])
     # Column by column in memory, which makes comparing a million rows several times quicker.
     given = results.probabilities.T[columns].take(rows, axis=1).T
     return columns, given, thresholds.astype(given.dtype)

@@ -1,4 +1,4 @@
-"""What glibc does with freed memory. Other systems' allocators are left as they are. No torch."""
+"""What glibc does with freed memory. Other systems' allocators are left as they are."""
 
 import ctypes
 import platform
