@@ -1,4 +1,4 @@
-"""Probabilities and Grad-CAM for one nucleus or tile, whether analysis found it or a reader did."""
+"""Grad-CAM for one nucleus or tile, and the probabilities of the nuclei that readers draw."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +17,7 @@ from histogui.domain.region import Region
 from histogui.examples.crop import View, crop_centre, cut_nuclei, example_view, frame, network_view
 from histogui.networks.gradcam import heatmaps
 from histogui.results.explanation import Explanation
+from histogui.results.reader import stored_outline
 from histogui.results.request import Request
 from histogui.results.store import open_store
 
@@ -24,24 +25,28 @@ _SHARPENING_MARGIN_UM = 2.0
 _BATCH = 64
 
 
-def explain(request: Request, outline: Outline, keys: Sequence[str] | None = None) -> Explanation:
+def explain(
+    request: Request, item: Outline | Points | int, keys: Sequence[str] | None = None
+) -> Explanation:
     """With a heatmap for each of `keys`, else for each label of the task.
 
-    The outline is in level-0 pixels. A model of tiles sees the one tile about its middle.
+    The item is an outline in level-0 pixels, or the id of one that analysis has stored. A model of
+    tiles sees the one tile about its middle.
     Call it from one thread only: the slide stays open until another is asked about.
     """
     model_mpp(request.model)
     card = request.model.card
     classifier = loaded.classifier(request.model, request.device)
-    outline = np.asarray(outline, np.float64)
+    outline = np.asarray(
+        stored_outline(request, item) if isinstance(item, int) else item, np.float64
+    )
     scan = loaded.kept_open(request)
     region = _square(scan, crop_centre(outline), network_view(card))
     picture = _picture(scan, card, outline, region)
     keys = card.task.keys if keys is None else keys
     with _on_one_core():
         maps = dict(zip(keys, heatmaps(classifier, picture, keys), strict=True)) if keys else {}
-        probabilities = classifier.predict(picture[None]).probabilities[0]
-    return Explanation(region, picture, probabilities, maps)
+    return Explanation(region, picture, maps)
 
 
 def classify(request: Request, drawn: Sequence[Points]) -> None:

@@ -6,11 +6,16 @@ from contextlib import ExitStack
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
+
 from histogui.analysis.scan import Scan, open_scan
 from histogui.catalog.card import ModelCard
 from histogui.catalog.model import Model
+from histogui.domain.arrays import Pixels
+from histogui.examples.crop import WHITE, network_view
 from histogui.networks.classifier import Classifier
 from histogui.networks.device import Device, choose_device
+from histogui.networks.maskrcnn import STRIDE
 from histogui.networks.segmenter import Segmenter
 from histogui.results.request import Request
 
@@ -38,9 +43,12 @@ def kept_open(request: Request) -> Scan:
 
 
 def warm_up(models: Iterable[Model], device: str | None = None) -> str:
-    """Load the models, and say where they run and why."""
+    """Load the models, and say where they run and why. A network's first run is its slowest."""
     for model in models:
-        (segmenter if model.card.task.kind == "outlines" else classifier)(model, device)
+        if model.card.task.kind == "outlines":
+            segmenter(model, device).outline(_glass(STRIDE))
+        else:
+            classifier(model, device).predict(_glass(network_view(model.card).size_px)[None])
     return device_named(device).description
 
 
@@ -58,3 +66,7 @@ def _segmenter(folder: Path, card: str, device: str | None) -> Segmenter:
 @lru_cache(maxsize=3)
 def _classifier(folder: Path, card: str, device: str | None) -> Classifier:
     return Classifier(Model(folder, ModelCard.model_validate_json(card)), device_named(device))
+
+
+def _glass(side_px: int) -> Pixels:
+    return np.full((side_px, side_px, 3), WHITE, np.uint8)

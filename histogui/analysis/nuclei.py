@@ -18,7 +18,8 @@ from histogui.results.gaps import cells_at
 from histogui.results.grid import Grid
 
 # In the segmenter's pixels. The margin holds the far half of a large nucleus on a seam.
-_AREA_PX, _MARGIN_PX = 704, 32
+# A 40× field waits for up to four areas; smaller ones would be mostly margin.
+AREA_PX, _MARGIN_PX = 480, 32
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class NucleusExaminer:
     def grid(self) -> Grid:
         # In whole strides, neighbouring areas see a nucleus at the same phase and agree on it.
         mpp = self.segmenter.mpp
-        return Grid.over(self.scan.slide.info.bounds, self.scan.scale, _AREA_PX * mpp, STRIDE * mpp)
+        return Grid.over(self.scan.slide.info.bounds, self.scan.scale, AREA_PX * mpp, STRIDE * mpp)
 
     def examine(self, number: int) -> Examined:
         core = self.grid.region(number)

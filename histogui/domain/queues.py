@@ -1,8 +1,10 @@
 """The orders in which items are put to a reader. Each function returns row numbers, first to last.
 
 `probabilities`, `chosen` and `answered` are (items, labels); the last two come from `tally`.
-Leave out the labels that are not validated.
+A label that is not validated has NaN for its threshold, and counts for nothing.
 """
+
+import math
 
 import numpy as np
 
@@ -19,8 +21,12 @@ def least_certain(probabilities: Floats, thresholds: Floats | None) -> Ints:
         ranked = np.sort(probabilities, axis=1)
         margin = ranked[:, -1] - ranked[:, -2]
     else:
-        margin = np.abs(probabilities - thresholds).min(axis=1, initial=1)
-    return np.argsort(margin)
+        margin = np.ones(len(probabilities), probabilities.dtype)
+        for column, threshold in zip(probabilities.T, thresholds.tolist(), strict=True):
+            if not math.isnan(threshold):
+                np.minimum(margin, np.abs(column - threshold), out=margin)
+    # In 16 bits, which NumPy sorts in linear time.
+    return np.argsort((np.nan_to_num(margin) * 0xFFFF).astype(np.uint16), kind="stable")
 
 
 def at_random(ids: Ints, seed: int) -> Ints:
@@ -45,7 +51,7 @@ def model_disagrees(
         backed = chosen == chosen.max(axis=1, keepdims=True)
         return _positive_first(probabilities.max(axis=1) - (probabilities * backed).max(axis=1))
     against = np.sign(answered - 2 * chosen) * (probabilities - thresholds)
-    return _positive_first(against.max(axis=1, initial=0))
+    return _positive_first(np.nanmax(against, axis=1, initial=0))
 
 
 def hold_still(shown: Ints, ordered: Ints) -> Ints:

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 from histogui.allocator import share_among_threads
 from histogui.gui.assembly import FIRST_SCREEN, THE_REST, plug_in
 from histogui.gui.failures import catch_strays
+from histogui.gui.glimpse import Glimpse
 from histogui.gui.home import TRY_SAMPLE
 from histogui.gui.single_launch import hand_over, listen
 from histogui.gui.workbench import Workbench
@@ -41,9 +43,10 @@ def run(paths: Sequence[Path], *, sample: bool = False) -> int:
         listen(bench.window, lambda paths, sample: _serve(bench, paths, sample))
         bench.hurried.set(bool(paths))
         QTimer.singleShot(_HURRIED_MS, bench.window, lambda: bench.hurried.set(False))
-        _serve(bench, paths, sample)
+        if sample:
+            _serve(bench, [], sample)
 
-    bench = launch(begin)
+    bench = launch(begin, paths)
     catch_strays(bench.background)
     try:
         return application.exec()
@@ -51,16 +54,27 @@ def run(paths: Sequence[Path], *, sample: bool = False) -> int:
         bench.close()
 
 
-def launch(ready: Callable[[Workbench], object]) -> Workbench:
-    """Show the first screen; once it is painted, plug in the other features and call `ready`."""
+def launch(ready: Callable[[Workbench], object], paths: Sequence[Path] = ()) -> Workbench:
+    """Show the first screen; once it is painted, plug in the rest, call `ready`, open `paths`."""
     bench = Workbench()
+    plug_in(bench, FIRST_SCREEN)
+    glimpse = Glimpse(bench, paths[0]) if len(paths) == 1 else None
 
     def finish() -> None:
         plug_in(bench, THE_REST)
         ready(bench)
+        if glimpse and glimpse.slide:
+            from histogui.gui.library.opener import Opener
 
-    plug_in(bench, FIRST_SCREEN)
-    bench.window.painted.on_change(lambda: bench.background.post(finish))
+            bench.part(Opener).show(glimpse.slide)
+            glimpse.slide = None
+            bench.background.failed.listen(lambda _: bench.window.turn_page())
+        else:
+            bench.window.turn_page()
+            _serve(bench, paths, sample=False)
+
+    go_on = partial(glimpse.load, finish) if glimpse else finish
+    bench.window.painted.on_change(lambda: bench.background.post(go_on))
     bench.window.show()
     return bench
 

@@ -13,8 +13,6 @@ class Explanation:
     """The square of the slide that the picture and each heatmap cover."""
     picture: Pixels
     """What the network saw."""
-    probabilities: Floats
-    """Of `card.outputs`."""
     heatmaps: dict[str, Floats]
     """Grad-CAM by label key, each the picture's size and in [0, 1]."""
 

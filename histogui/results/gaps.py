@@ -25,11 +25,19 @@ def cells_at(gaps: Ints, region: Region, points: Floats) -> Ints:
 def pieces(gaps: Ints, region: Region, sound: Status) -> Iterator[tuple[Region, Status]]:
     """A map of `region` as rectangles that fill it, with `sound` where there is no gap."""
     height, width = region.height / gaps.shape[0], region.width / gaps.shape[1]
-    for cells, top, rows in _runs([tuple(row) for row in gaps.tolist()]):
-        for flaw, left, columns in _runs(cells):
-            x, y = region.x + left * width, region.y + top * height
-            status = Status[Flaw(flaw).name] if flaw else sound
-            yield Region(x, y, columns * width, rows * height), status
+    for flaw, (left, top, columns, rows) in blocks(gaps):
+        x, y = region.x + left * width, region.y + top * height
+        yield (
+            Region(x, y, columns * width, rows * height),
+            Status[Flaw(flaw).name] if flaw else sound,
+        )
+
+
+def blocks(cells: Ints) -> Iterator[tuple[int, tuple[int, int, int, int]]]:
+    """Rectangles of equal cells that fill a map: the value, and the left, top, width and height."""
+    for line, top, rows in _runs(cells.tolist()):
+        for value, left, columns in _runs(line):
+            yield value, (left, top, columns, rows)
 
 
 def _runs(values: Sequence[T]) -> Iterator[tuple[T, int, int]]:

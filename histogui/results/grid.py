@@ -49,14 +49,18 @@ class Grid:
         width, height = self.bounds.right - x, self.bounds.bottom - y
         return Region(x, y, min(self.step_x, width), min(self.step_y, height))
 
-    def under(self, region: Region | None) -> list[int]:
-        """The areas that `region` reaches into, in order; all of them for None."""
+    def span(self, region: Region | None) -> tuple[range, range]:
+        """The rows and the columns that `region` reaches into; all of them for None."""
         part = self.bounds.intersection(region or self.bounds)
         if part is None:
-            return []
-        x, y, columns = part.x - self.bounds.x, part.y - self.bounds.y, self.columns
-        across = range(int(x // self.step_x), _steps(x + part.width, self.step_x))
+            return range(0), range(0)
+        x, y = part.x - self.bounds.x, part.y - self.bounds.y
         down = range(int(y // self.step_y), _steps(y + part.height, self.step_y))
+        return down, range(int(x // self.step_x), _steps(x + part.width, self.step_x))
+
+    def under(self, region: Region | None) -> list[int]:
+        """The areas of that `span`, in order."""
+        (down, across), columns = self.span(region), self.columns
         return [row * columns + column for row in down for column in across]
 
 

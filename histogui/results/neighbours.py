@@ -40,7 +40,7 @@ def seam_doubles(centres: Floats, minor_um: Floats, numbers: Ints, grid: Grid) -
 def nearest_distances(centres: Floats, grid: Grid, known: list[int], gaps: list[Region]) -> Floats:
     """To the nearest other centre; NaN where a nearer one might lie outside the `known` areas, or
     in their `gaps`."""
-    distances: Floats = _tree(centres).query(centres, k=[2], workers=-1)[0][:, 0]
+    distances: Floats = _tree(centres).query(centres, k=[2])[0][:, 0]
     distances[np.isinf(distances)] = np.nan
     unknown = np.ones((grid.rows, grid.columns), np.int32)
     unknown.flat[known] = 0

@@ -16,6 +16,7 @@ from histogui.domain.screening import Exclusion
 from histogui.domain.task import NOT_TARGET, Task
 from histogui.results import gaps, neighbours, screening
 from histogui.results.area import SEAM_UM, STRANGENESS, Area, Status, shapes_of
+from histogui.results.coverage import Coverage
 from histogui.results.familiarity import unfamiliar_rows
 from histogui.results.grid import Grid
 from histogui.results.request import Request
@@ -120,7 +121,8 @@ class Results:
         unseen = [
             piece
             for number in known
-            for piece, status in self._pieces(number, Status.EXAMINED)
+            if (flaws := self.areas[number].gaps) is not None
+            for piece, status in gaps.pieces(flaws, self.grid.region(number), Status.EXAMINED)
             if status not in _SEEN
         ]
         centres = self.grid.to_um(self.shapes.centres)
@@ -142,11 +144,11 @@ class Results:
 
     def inside(self, region: Region) -> Ints:
         """The rows whose centres lie in `region`."""
-        numbers = self.grid.under(region.grown(2 * SEAM_UM / self.request.mpp))
-        if not numbers:
+        down, across = self.grid.span(region.grown(2 * SEAM_UM / self.request.mpp))
+        if not (down and across):
             return np.empty(0, np.int64)
-        ends = np.array([numbers[0], numbers[-1] + 1]) * IDS_PER_AREA
-        start, stop = np.searchsorted(self.ids, ends)
+        ends = np.array([down[0], down[-1]]) * self.grid.columns + (across.start, across.stop)
+        start, stop = np.searchsorted(self.ids, ends * IDS_PER_AREA)
         x, y = self.shapes.centres[start:stop].T
         held = (region.x <= x) & (x < region.right) & (region.y <= y) & (y < region.bottom)
         return np.asarray(start + np.flatnonzero(held))
@@ -164,41 +166,29 @@ class Results:
                 found.update(zip(here.tolist(), outlines, strict=True))
         return [found[index] for index in range(len(rows))]
 
-    def coverage(self, *, flawed_only: bool = False) -> list[tuple[Region, Status]]:
-        """The request's region in pieces, each with what became of it.
-
-        `flawed_only` passes quickly over the areas in which nothing was missed.
-        """
+    def coverage(self, within: Region | None = None) -> list[tuple[Region, Status]]:
+        """The request's region, or its part `within` another, in pieces with their outcomes."""
         scope = self.request.region or self.grid.bounds
+        part = scope.intersection(within) if within else scope
+        return self._coverage.of(part) if part else []
+
+    @cached_property
+    def _coverage(self) -> Coverage:
         strange = np.flatnonzero(np.bincount(self.ids[self.unfamiliar] // IDS_PER_AREA))
-        verdicts = dict.fromkeys(strange.tolist(), Status.UNFAMILIAR)
-        numbers = self.grid.under(scope)
-        if flawed_only:
-            numbers = [n for n in numbers if n in verdicts or not self._is_sound(n)]
-        return [
-            (part, status)
-            for number in numbers
-            for piece, status in self._pieces(number, verdicts.get(number, Status.EXAMINED))
-            if (part := piece.intersection(scope))
-        ]
-
-    def _is_sound(self, number: int) -> bool:
-        area = self.areas.get(number)
-        return bool(area and area.gaps is None and area.status in (Status.EXAMINED, Status.GLASS))
-
-    def _pieces(self, number: int, examined: Status) -> list[tuple[Region, Status]]:
-        region, area = self.grid.region(number), self.areas.get(number)
-        if area is None:
-            return [(region, Status.NOT_ANALYSED)]
-        if area.gaps is not None:
-            return list(gaps.pieces(area.gaps, region, examined))
-        return [(region, examined if area.status == Status.EXAMINED else area.status)]
+        return Coverage(self.grid, self.areas, set(strange.tolist()))
 
 
 def tile_stride(task: Task, mpp: float) -> float:
     """Level-0 pixels from one tile to the next: they overlap by half."""
     assert task.mpp is not None
     return task.size_px // 2 * task.mpp / mpp
+
+
+def stored_outline(request: Request, item_id: int) -> Outline:
+    """For a process that has not read the results."""
+    number, place = divmod(item_id, IDS_PER_AREA)
+    with open_store(request.path) as store:
+        return store.outlines(number, [place])[0]
 
 
 def read_results(request: Request, earlier: Results | None = None) -> Results | None:

@@ -24,7 +24,7 @@ from histogui.domain.region import Region
 from histogui.results.area import Area, Examined, Status
 from histogui.results.grid import Grid
 
-RESULTS_FORMAT = 4
+RESULTS_FORMAT = 5
 """Part of every file's key. Raise it when the layout or the method of analysis changes."""
 
 _SCHEMA = (

@@ -6,6 +6,8 @@ import numpy as np
 import psutil
 import tifffile
 
+from histogui.analysis import loaded
+from histogui.analysis.nuclei import AREA_PX
 from histogui.analysis.run import analyse
 from histogui.analysis.scan import request_for
 from histogui.catalog.library import find_model
@@ -13,6 +15,8 @@ from histogui.domain.progress import silent
 from histogui.results.reader import read_results
 from histogui.sample import Cell, Smear, write_pyramid, write_smear
 from histogui.slides import open_slide
+
+AREA_UM = AREA_PX // 2
 
 
 def smear_at(path, centres_um, width_um, height_um, mpp=0.5):
@@ -62,3 +66,9 @@ def findings(results):
 def analyse_until_killed(asked):
     """A job whose process is killed as soon as some areas are stored."""
     analyse(asked, lambda progress: progress.done and psutil.Process().kill())
+
+
+def said_of(request, explanation):
+    """The model's probabilities for the picture that it explained."""
+    classifier = loaded.classifier(request.model, None)
+    return classifier.predict(explanation.picture[None]).probabilities[0]

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from histogui.analysis.explain import classify, explain
@@ -11,7 +10,7 @@ from histogui.project.store import Project
 from histogui.results import correcting
 from histogui.results.human import human_work, lay_over
 from histogui.slides import open_slide
-from tests.analysis.slides import all_outlines, analysed, smear_at
+from tests.analysis.slides import all_outlines, analysed, said_of, smear_at
 
 
 def reviewed(project, found):
@@ -31,7 +30,7 @@ def test_a_redrawn_nucleus_is_classified_and_no_analysis_changes_human_work(tmp_
         correcting.redraw(project, found, old.mean(axis=0) + (old - old.mean(axis=0)) * 1.5)
         results = reviewed(project, found)
         ((id, ring),) = results.drawn.items()
-        row, said = results.row_of(id), explain(request, np.array(ring), keys=[]).probabilities
+        row, said = results.row_of(id), said_of(request, explain(request, ring, keys=[]))
         assert len(results.ids) == 3
         assert results.shapes.area_um2[row] == pytest.approx(2.25 * found.shapes.area_um2[0], 0.01)
         assert results.probabilities[row] == pytest.approx(said, abs=1e-4)

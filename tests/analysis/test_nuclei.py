@@ -8,17 +8,26 @@ from histogui.domain.geometry import match
 from histogui.results.area import Status
 from histogui.results.summary import summarise
 from histogui.sample import Smear, random_smear, write_smear
-from tests.analysis.slides import all_outlines, analysed, request, smear_at, write_pixels
+from tests.analysis.slides import (
+    AREA_UM,
+    all_outlines,
+    analysed,
+    request,
+    said_of,
+    smear_at,
+    write_pixels,
+)
 
 
 def test_nuclei_on_seams_and_corners_appear_once_and_whole(tmp_path):
     path = tmp_path / "seams.tif"
-    smear_at(path, [], 704, 704)
+    smear_at(path, [], *[2 * AREA_UM] * 2)
     with open_examiner(request(path)) as examiner:
         seam = examiner.grid.step_um[0]
     offsets = enumerate([-6, -3.1, -3, -1, -0.1, 0, 0.1, 1, 2.9, 3, 6])
-    on_seam = [(seam + offset, 30 + 25 * place) for place, offset in offsets]
-    smear = smear_at(path, [(seam, seam), *on_seam, *[(y, x) for x, y in on_seam]], 704, 704)
+    on_seam = [(seam + offset, 20 + 19 * place) for place, offset in offsets]
+    centres = [(seam, seam), *on_seam, *[(y, x) for x, y in on_seam]]
+    smear = smear_at(path, centres, *[2 * AREA_UM] * 2)
     results = analysed(path)
     assert len(results.areas) == 4
     assert len(results.ids) == len(smear.cells)
@@ -28,9 +37,9 @@ def test_nuclei_on_seams_and_corners_appear_once_and_whole(tmp_path):
 def test_half_an_areas_shift_moves_the_count_under_one_percent(tmp_path):
     pixels = random_smear(700, 530, groups=4).draw(0, 0, 1400, 1060, 0.5)
     counts = []
-    for shift in (0, 349):
+    for shift in (0, AREA_UM):
         glass = pixels[0, 0].tolist()
-        borders = shift, 349 - shift, shift, 349 - shift
+        borders = shift, AREA_UM - shift, shift, AREA_UM - shift
         moved = cv2.copyMakeBorder(pixels, *borders, cv2.BORDER_CONSTANT, value=glass)
         counts.append(len(analysed(write_pixels(tmp_path / f"{shift}.tif", moved, 0.5)).ids))
     assert counts[0] > 200
@@ -73,8 +82,8 @@ def test_nothing_is_found_where_there_are_no_nuclei(tmp_path, draw, status):
 
 
 def test_skipping_glass_keeps_every_lone_nucleus(tmp_path):
-    centres = [(100, 100), (1300, 40), (530, 660), (1390, 690)]
-    smear_at(tmp_path / "sparse.tif", centres, 1408, 704)
+    centres = AREA_UM * np.array([(0.3, 0.3), (3.7, 0.1), (1.5, 1.9), (3.94, 1.95)])
+    smear_at(tmp_path / "sparse.tif", centres.tolist(), 4 * AREA_UM, 2 * AREA_UM)
     summary = summarise(analysed(tmp_path / "sparse.tif"))
     assert summary.nuclei.loose.count == summary.count == 4
     assert summary.glass_mm2 == pytest.approx(summary.examined_mm2)
@@ -97,7 +106,10 @@ def test_an_explanation_is_of_the_nucleus_that_analysis_saw(tmp_path, mpp):
     assert len(results.ids) == 2
     for row, outline in enumerate(all_outlines(results)):
         explanation = explain(results.request, outline)
-        assert explanation.probabilities == pytest.approx(results.probabilities[row], abs=0.05)
+        by_id = explain(results.request, int(results.ids[row]), keys=[])
+        assert np.array_equal(by_id.picture, explanation.picture)
+        said = said_of(results.request, explanation)
+        assert said == pytest.approx(results.probabilities[row], abs=0.05)
         assert explanation.region.centre == pytest.approx(results.shapes.centres[row], abs=2)
         assert list(explanation.heatmaps) == list(results.card.task.keys)
         assert explanation.heatmaps["glassy"].shape == explanation.picture.shape[:2]

@@ -20,7 +20,7 @@ from histogui.examples.table import read_table
 from histogui.results.summary import summarise
 from histogui.sample import Cell, Smear
 from histogui.slides import open_slide
-from tests.analysis.slides import analysed, write_pixels
+from tests.analysis.slides import AREA_UM, analysed, write_pixels
 from tests.analysis.test_tiles import MODEL, ByColour
 
 
@@ -33,9 +33,11 @@ def three_cells():
 
 @pytest.fixture
 def mostly_unscanned(tmp_path, three_cells):
-    tiles, path = iter([three_cells, *[None] * 10]), tmp_path / "sparse.svs"
+    tiles, path = iter([three_cells, *[None] * 7]), tmp_path / "sparse.svs"
     aperio = {"description": "Aperio Image Library\r\n|MPP = 0.5", "metadata": None}
-    tifffile.imwrite(path, tiles, shape=(128, 1408, 3), dtype=np.uint8, tile=(128, 128), **aperio)
+    tifffile.imwrite(
+        path, tiles, shape=(128, 4 * AREA_UM, 3), dtype=np.uint8, tile=(128, 128), **aperio
+    )
     return path
 
 

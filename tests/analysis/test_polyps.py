@@ -13,7 +13,7 @@ from histogui.domain.geometry import corners
 from histogui.domain.region import Region
 from histogui.results.summary import summarise
 from tests.analysis.polyps import CARCINOMA, SERRATED, approved, at, polyp_slide
-from tests.analysis.slides import analysed, request
+from tests.analysis.slides import analysed, request, said_of
 
 
 @pytest.fixture
@@ -45,7 +45,8 @@ def test_a_tile_is_explained_as_it_was_analysed(slide, colorectal):
         (outline,) = results.outlines(np.array([row]))
         explanation = explain(results.request, outline, [SERRATED])
         assert corners(explanation.region) == pytest.approx(outline, abs=0.01)
-        assert explanation.probabilities == pytest.approx(results.probabilities[row], abs=0.03)
+        said = said_of(results.request, explanation)
+        assert said == pytest.approx(results.probabilities[row], abs=0.03)
 
 
 def test_a_region_is_told_by_its_strongest_tile_and_its_heat_lies_on_the_focus(slide, colorectal):

@@ -14,17 +14,17 @@ from histogui.jobs.worker import Worker
 from histogui.results.area import Status
 from histogui.results.reader import read_results
 from histogui.results.summary import summarise
-from tests.analysis.slides import analysed, findings, request, smear_at, spoil_first_tile
+from tests.analysis.slides import AREA_UM, analysed, findings, request, smear_at, spoil_first_tile
 
 TILE_PX = 256
-CENTRES = [(x, y) for x in range(20, 4200, 83) for y in (20, 35)]
+CENTRES = [(x, y) for x in range(20, 12 * AREA_UM - 20, 83) for y in (20, 35)]
 
 
 @pytest.fixture(scope="module")
 def strip(tmp_path_factory):
     """Twelve areas in a row."""
     path = tmp_path_factory.mktemp("slides") / "strip.tif"
-    smear_at(path, CENTRES, 4224, 64)
+    smear_at(path, CENTRES, 12 * AREA_UM, 64)
     return path
 
 
@@ -34,7 +34,7 @@ def cancel_after_the_first_areas(progress):
 
 
 def test_the_visible_field_comes_first_and_a_resumed_analysis_equals_a_whole_one(strip):
-    visible = Region(8000, 0, 100, 100)
+    visible = Region(23 * AREA_UM, 0, 100, 100)
     asked = request(strip, "thyroid", first=visible)
     with pytest.raises(Cancelled):
         analyse(asked, cancel_after_the_first_areas)

@@ -5,6 +5,7 @@ import os
 import time
 from contextlib import contextmanager
 
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from histogui.cli.window import has_display
@@ -16,11 +17,12 @@ if not has_display():
 
 
 def wait_ms(done, most_s=600):
-    start = time.perf_counter()
+    """Asleep between events, as the window is: polling would take the workers' cores."""
+    start, pulse = time.perf_counter(), QTimer(interval=20)
+    pulse.start()
     while not done():
         assert time.perf_counter() - start < most_s
-        QApplication.processEvents()
-        time.sleep(0.0005)
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     return (time.perf_counter() - start) * 1000
 
 

@@ -1,6 +1,7 @@
 """The window: its start, a million nuclei in the viewer and the gallery, and analysis from it."""
 
 import compileall
+import math
 import os
 import statistics
 import sys
@@ -33,13 +34,15 @@ class Window(QMainWindow):
     def paintEvent(self, event): print(flush=True)
 application = QApplication([]); window = Window(); window.show(); application.exec()
 """
-# `histogui SLIDE` itself, with a line printed after each of the two first paints.
+# `histogui SLIDE` itself, with a line printed after each of the three first paints.
 _OURS = """
 from histogui.gui import app
 launch = app.launch
 def watched(*arguments):
     bench = launch(*arguments)
     bench.window.painted.on_change(lambda: print(flush=True))
+    for glimpse in bench.window.findChildren(app.Glimpse):
+        glimpse.shown.on_change(lambda: print(flush=True))
     def watch():
         from histogui.gui.viewer.canvas import Viewer
         picture = bench.part(Viewer).picture
@@ -76,25 +79,29 @@ def milestones_s(script, count, *arguments):
 def start():
     compileall.compile_dir(Path(histogui.__file__).parent, quiet=1)  # as installing it does
     slide = str(GIANT.path)
-    (bare,), (up, picture) = milestones_s(_BARE, 1), milestones_s(_OURS, 2, slide)
+    (bare,), (up, picture, viewer) = milestones_s(_BARE, 1), milestones_s(_OURS, 3, slide)
     detail = f"{up:.2f} against {bare:.2f} s"
     yield ratio("The window is up, against a bare PySide6 window", up / bare, detail, most=3)
     yield under("The giant slide's first picture, after that", picture - up, 0.5, "s")
+    yield Figure(
+        "That slide in the viewer, with every panel, after the same", f"{viewer - up:.2f} s"
+    )
 
 
 def frames_ms(bench):
-    """From the whole slide to 40×, across it and out again, at 60 Hz.
+    """From the whole slide to 40×, across it and out again, at 60 Hz and always amid nuclei.
 
     A frame is all that the UI thread does meanwhile, with the copy to the screen.
     """
     session, times = bench.session, []
-    fit = session.camera.value.fitting(session.slide.value.info.bounds).zoom
-    close = session.camera.value.at_magnification(40, MPP).zoom
-    inwards = np.geomspace(fit, close, _FRAMES).tolist()
+    whole = session.camera.value.fitting(session.slide.value.info.bounds)
+    close = whole.at_magnification(40, MPP).zoom
+    inwards = np.geomspace(whole.zoom, close, _FRAMES).tolist()
     for number, zoom in enumerate([*inwards, *[close] * _FRAMES, *inwards[::-1]]):
-        start, turn = time.perf_counter(), number / 50
-        camera = replace(session.camera.value, zoom=zoom)
-        session.look(camera.dragged(8 * np.cos(turn).item(), 8 * np.sin(turn).item()))
+        start, turn = time.perf_counter(), number / 25
+        travelled = 8 / close * min(max(number - _FRAMES, 0), _FRAMES)
+        camera = replace(whole, zoom=zoom, x=whole.x + travelled)
+        session.look(camera.dragged(100 * math.cos(turn), 100 * math.sin(turn)))
         QApplication.processEvents()
         times.append((time.perf_counter() - start) * 1000)
         time.sleep(max(0, 1 / 60 - times[-1] / 1000))

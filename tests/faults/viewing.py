@@ -27,7 +27,7 @@ def look(bench):
 
 def main(path):
     launch = app.launch
-    app.launch = lambda ready: launch(lambda bench: (look(bench), ready(bench)))
+    app.launch = lambda ready, paths: launch(lambda bench: (look(bench), ready(bench)), paths)
     MessageBar._show = lambda _, text, role: print(text, flush=True)
     Background.run = lambda *_, **__: None  # no model is needed
     sys.exit(app.run([Path(path)]))

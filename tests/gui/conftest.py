@@ -30,10 +30,10 @@ def start(qtbot, qapp):
             bench.window.deleteLater()
             qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
-    def start():
+    def start(*paths):
         stop()
         ready = []
-        bench = launch(ready.append)
+        bench = launch(ready.append, paths)
         bench.background.failed.listen(failures.append)
         running.append(bench)
         qtbot.waitUntil(lambda: bool(ready and bench.session.models.value), timeout=30_000)

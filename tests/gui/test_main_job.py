@@ -12,6 +12,7 @@ from histogui.gui.gallery.panel import Gallery
 from histogui.gui.home import TRY_SAMPLE
 from histogui.gui.inspector.panel import Inspector
 from histogui.gui.summary import SummaryPanel
+from tests.analysis.slides import said_of
 from tests.gui.driving import answer_scale, click_card, open_slide, words
 
 SLOW_MS = 180_000
@@ -31,7 +32,8 @@ def pick_and_explain(bench, qtbot, at_least):
     assert heatmap.max() > heatmap.min()
     assert explanation.region.contains(*item.centre)
     assert session.camera.value.region.contains(*item.centre)
-    assert np.allclose(explanation.probabilities, list(item.probabilities.values()), atol=0.1)
+    said = said_of(item.results.request, explanation)
+    assert np.allclose(said, list(item.probabilities.values()), atol=0.1)
     assert "not checked on your material" in words(inspector)
     qtbot.waitUntil(lambda: "nucleated cells" in words(bench.part(SummaryPanel)), timeout=20_000)
     assert bench.window.messages.text == ""

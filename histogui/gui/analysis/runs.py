@@ -1,5 +1,6 @@
 """Starting and stopping analyses. One goes on while the reader turns to another slide."""
 
+import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import partial
@@ -21,6 +22,8 @@ T = TypeVar("T")
 
 _QUICK_MM2 = 1.5
 """More than this would keep heatmaps waiting, and gets a worker of its own."""
+_UNWATCHED_S = 1.0
+"""A field is done by then, and sooner if the window does not show its parts meanwhile."""
 _LANE = "analysis"
 _UNDER_WAY = "This slide is being analysed. Zoom in, and a smaller field is done at once."
 
@@ -84,10 +87,10 @@ class Analyses:
         ended: Callable[[], object] = lambda: None,
     ) -> Cancel:
         """Run a job that adds to the results of these slides."""
-        feed = self._bench.part(ResultsFeed)
+        feed, began_s = self._bench.part(ResultsFeed), time.monotonic()
 
         def step(latest: Progress) -> None:
-            if run in self._here.value:
+            if run in self._here.value and time.monotonic() > began_s + _UNWATCHED_S:
                 feed.refresh()
             progress(latest)
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QLineF, QRectF, Qt
@@ -77,8 +76,7 @@ def mark(painter: QPainter, gap: QRegion, reason: str, stripe_px: int = _STRIPE_
 
 
 def _gaps(results: Results, model_shown: bool, region: Region) -> list[tuple[Region, Status]]:
-    here = replace(results, request=replace(results.request, region=region))
-    pieces = here.coverage(flawed_only=True)
+    pieces = results.coverage(region)
     return [(piece, status) for piece, status in pieces if is_marked(status, model_shown)]
 
 

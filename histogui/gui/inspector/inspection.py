@@ -1,6 +1,5 @@
 """What is known of the selected item, as it arrives. No widgets."""
 
-from histogui.domain.arrays import Outline
 from histogui.domain.task import Label
 from histogui.gui.background import Background
 from histogui.gui.state.item import Item
@@ -80,10 +79,8 @@ class Inspection:
         item, label = self.item.value, self._label()
         if item is None or label is None:
             return
-
-        def ask(outline: Outline) -> None:
-            arguments = {"request": item.results.request, "outline": outline, "keys": [label.key]}
-            job = Job("The heatmap", "histogui.analysis.explain:explain", arguments, _PATIENCE_S)
-            self._background.run(job, self.explanation.set, topic=self)
-
-        self._background.read(item.read_outline, ask, topic=self)
+        # By id, so that the worker starts before the window has painted the new selection.
+        subject = item.results.drawn.get(item.id, item.id)
+        arguments = {"request": item.results.request, "item": subject, "keys": [label.key]}
+        job = Job("The heatmap", "histogui.analysis.explain:explain", arguments, _PATIENCE_S)
+        self._background.run(job, self.explanation.set, topic=self)

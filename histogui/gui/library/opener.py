@@ -62,6 +62,11 @@ class Opener:
 
         self._bench.background.read(partial(open_entry, entry), opened, topic=self)
 
+    def show(self, slide: Slide) -> None:
+        """For one that is open already."""
+        self._wish = object()
+        self._list_and_show(self._wish, slide, nothing)
+
     def turn_to_project(self) -> None:
         self._bench.window.page.set(REVIEW)
 

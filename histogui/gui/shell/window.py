@@ -41,7 +41,7 @@ class MainWindow(QMainWindow):
         body.setStretchFactor(self._stack, 1)
         self.setCentralWidget(frame(body))
         self.statusBar().setSizeGripEnabled(False)
-        self.page.on_change(self._turn_page)
+        self.page.on_change(self.turn_page)
 
     def add_page(
         self, title: str, build: Callable[[], QWidget], enabled: Value[bool] | None = None
@@ -55,6 +55,10 @@ class MainWindow(QMainWindow):
         self.page.watch(lambda shown: tab.setChecked(shown == title))
         if enabled:
             enabled.watch(tab.setEnabled)
+
+    def cover(self, widget: QWidget) -> None:
+        """Show it in place of the page, until the page is turned or `turn_page` is called."""
+        self._stack.setCurrentIndex(self._stack.addWidget(widget))
 
     def add_to_header(self, widget: QWidget) -> None:
         """For what must be in view on every page."""
@@ -73,7 +77,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         self.dropped.emit(files_in(event))
 
-    def _turn_page(self) -> None:
+    def turn_page(self) -> None:
         title = self.page.value
         if title not in self._pages:
             self._pages[title] = self._builders[title]()

@@ -8,6 +8,7 @@ from typing import cast
 from PySide6.QtCore import QElapsedTimer, QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import (
     QFocusEvent,
+    QImage,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -85,7 +86,9 @@ class Viewer(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self._moving = QTimer(self, singleShot=True, interval=_SETTLING_MS)
-        self._moving.timeout.connect(self.update)
+        self._moving.timeout.connect(self._settle)
+        self._zoom, self._zooming = 0.0, False
+        """While it is, a dense display gets a picture of ordinary density."""
         self._session.camera.on_change(self._follow_camera)
         self._session.colour_managed.on_change(self._load)
         self._session.slide.on_change(self._begin)
@@ -138,16 +141,13 @@ class Viewer(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         self._due.stop()
         with QPainter(self) as painter:
-            painter.fillRect(event.rect(), colour("stage"))
-            if slide := self._session.slide.value:
-                camera, hints = self._session.camera.value, QPainter.RenderHint
-                painter.setRenderHint(hints.Antialiasing)
-                painter.setRenderHint(hints.SmoothPixmapTransform, not self._moving.isActive())
-                self.picture.paint(painter, camera, slide.info.bounds)
-                for overlay in (*(overlay for _, overlay in self._overlays), self.tool.value):
-                    painter.save()
-                    overlay.paint(painter, camera)
-                    painter.restore()
+            if self._zooming and self.devicePixelRatio() > 1:
+                draft = QImage(self.size(), QImage.Format.Format_RGB32)
+                with QPainter(draft) as drafter:
+                    self._paint(drafter)
+                painter.drawImage(self.rect(), draft)
+            else:
+                self._paint(painter)
         self._since_paint.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -222,10 +222,31 @@ class Viewer(QWidget):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._hold_space(False)
 
+    def _paint(self, painter: QPainter) -> None:
+        painter.fillRect(self.rect(), colour("stage"))
+        if slide := self._session.slide.value:
+            camera, hints = self._session.camera.value, QPainter.RenderHint
+            still = not self._moving.isActive()
+            painter.setRenderHint(hints.Antialiasing)
+            # Smoothing triples a layer's cost. In motion only tissue on a coarse display needs it.
+            painter.setRenderHint(
+                hints.SmoothPixmapTransform, still or self.devicePixelRatio() == 1
+            )
+            self.picture.paint(painter, camera, slide.info.bounds)
+            painter.setRenderHint(hints.SmoothPixmapTransform, still)
+            for overlay in (*(overlay for _, overlay in self._overlays), self.tool.value):
+                painter.save()
+                overlay.paint(painter, camera)
+                painter.restore()
+
     def _follow_camera(self) -> None:
-        # On a dense display, smoothing triples the cost of a layer and cannot be seen in motion.
-        if self.devicePixelRatio() > 1:
-            self._moving.start()
+        zoom = self._session.camera.value.zoom
+        self._zooming, self._zoom = self._moving.isActive() and zoom != self._zoom, zoom
+        self._moving.start()
+        self.update()
+
+    def _settle(self) -> None:
+        self._zooming = False
         self.update()
 
     def _hold_space(self, held: bool) -> None:

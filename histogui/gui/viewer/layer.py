@@ -25,7 +25,8 @@ class TileLayer:
         self, background: Background, arrived: Callable[[], object], *, photograph: bool = False
     ) -> None:
         self.tiles = PictureCache[Tile](background, 96 if photograph else 32, arrived)
-        self._photograph = photograph
+        self._photograph, self._repaint = photograph, arrived
+        self._zoom = 0.0
 
     def paint(self, painter: QPainter, camera: Camera, bounds: Region) -> None:
         ratio, top = painter.device().devicePixelRatio(), top_level(bounds)
@@ -40,7 +41,11 @@ class TileLayer:
         for tile in visible:
             self._paint_tile(painter, tile, _on_device(tile.region, camera, ratio), top)
         painter.restore()
-        if self._photograph:
+        zooming, self._zoom = camera.zoom != self._zoom, camera.zoom
+        if zooming and level < top:  # a level that is only passed through is not worth its tiles
+            visible = tiles_over(camera.region.intersection(bounds), level + 1)
+            self._repaint()
+        elif self._photograph:
             around = camera.region.grown(TILE_PX / 2 * 2.0**level).intersection(bounds)
             coarser = tiles_over(around, min(level + 2, top))
             visible += [*coarser, *tiles_over(around, level), *tiles_over(bounds, top)]

@@ -26,7 +26,6 @@ class Minimap(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(self.rect(), self._picture)
             painter.setPen(QPen(colour("muted"), 2))
             painter.drawRect(self.rect())
@@ -57,7 +56,9 @@ class Minimap(QWidget):
             self._background.post(self._follow_camera)  # by when the camera is on this slide
 
     def _show(self, picture: QImage) -> None:
-        self._picture = picture
+        # Scaled once, since it is painted again in every frame.
+        size = self.size() * self.devicePixelRatio()
+        self._picture = picture.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
         self._follow_camera()
 
     def _follow_camera(self) -> None:

@@ -154,9 +154,10 @@ def _seen(results: Results, reader_name: str) -> list[Ints]:
 
 def _least_certain(standing: _Standing) -> Ints:
     results = standing.results
-    rows = results.counted[~results.declined[results.counted]]
-    _, probabilities, thresholds = _opinions(results, rows)
-    return rows[queues.least_certain(probabilities, thresholds)]
+    eligible = np.zeros(len(results.ids), bool)
+    eligible[results.counted] = True
+    rows = queues.least_certain(*_opinions(results))
+    return rows[(eligible & ~results.declined)[rows]]
 
 
 def _readers_disagree(standing: _Standing) -> Ints:
@@ -172,21 +173,14 @@ def _model_disagrees(standing: _Standing) -> Ints:
     rows = np.array(voted if standing.task == results.card.task else [], np.int64)
     if not len(rows):
         return rows
-    columns, probabilities, thresholds = _opinions(results, rows)
-    chosen, answered = tally([standing.ballots[row] for row in voted], standing.task)
-    order = queues.model_disagrees(
-        probabilities, thresholds, chosen[:, columns], answered[:, columns]
-    )
-    return rows[order]
+    probabilities, thresholds = _opinions(results)
+    votes = tally([standing.ballots[row] for row in voted], standing.task)
+    return rows[queues.model_disagrees(probabilities[rows], thresholds, *votes)]
 
 
-def _opinions(results: Results, rows: Ints) -> tuple[list[int], Floats, Floats | None]:
-    """The columns that count, their probabilities, and the thresholds of a multi-label task."""
+def _opinions(results: Results) -> tuple[Floats, Floats | None]:
+    """Of the task's labels: the probabilities and, if they are features, the thresholds."""
     card, keys = results.card, results.card.task.keys
-    if not card.task.multi_label:
-        return list(range(len(keys))), results.probabilities[rows, : len(keys)], None
-    columns = [column for column, key in enumerate(keys) if key not in card.not_validated]
-    thresholds = np.array([card.threshold(keys[column]) for column in columns])
-    # Column by column in memory, which makes comparing a million rows several times quicker.
-    given = results.probabilities.T[columns].take(rows, axis=1).T
-    return columns, given, thresholds.astype(given.dtype)
+    thresholds = [np.nan if key in card.not_validated else card.threshold(key) for key in keys]
+    given = results.probabilities[:, : len(keys)]
+    return given, np.array(thresholds, given.dtype) if card.task.multi_label else None
