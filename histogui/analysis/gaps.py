@@ -6,29 +6,30 @@ from functools import cache
 import cv2
 import numpy as np
 
-from histogui.analysis.scan import Picture
+from histogui.analysis.scan import Picture, Scan
 from histogui.domain.arrays import Bools, Ints, Pixels
 from histogui.domain.flaw import Flaw
 from histogui.domain.region import Region
+from histogui.examples import ink
 from histogui.examples.flaws import prevailing, share, survey
 from histogui.examples.tissue import MIN_TISSUE, tissue_share
 from histogui.results.area import Status
 from histogui.results.gaps import cells_at
+from histogui.slides import UnreadableArea
 from histogui.slides.pyramid import DAMAGE_COLOUR
 from histogui.slides.source import Box
 
 _CLEAR_OF_DAMAGE_UM = 16.0
 """A nucleus nearer than this might be cut."""
+_INK_CONTEXT_UM = 80.0
 _LATTICE = (np.indices((8, 8)).reshape(2, -1).T + 0.5) / 8
 """Points all over a square of side 1."""
 
 
-def gaps_in(picture: Picture, region: Region) -> Ints:
+def gaps_in(scan: Scan, picture: Picture, region: Region) -> Ints:
     """A map of the flaws in a region that the picture holds."""
-    ends = picture.from_slide(np.array([(region.x, region.y), (region.right, region.bottom)]))
-    (left, top), (right, bottom) = ends.round().astype(int).clip(0).tolist()
-    inside = np.s_[top : max(bottom, top + 1), left : max(right, left + 1)]
-    gaps = survey(picture.pixels[inside], picture.mpp)
+    inside = _window(picture, region)
+    gaps = survey(picture.pixels[inside], picture.mpp, _covered(scan, region))
     if not picture.whole:
         side = 2 * round(_CLEAR_OF_DAMAGE_UM / picture.mpp) + 1
         near = cv2.dilate(_damage(picture.pixels).astype(np.uint8), np.ones((side, side), np.uint8))
@@ -61,6 +62,23 @@ def tile_flaws(pixels: Pixels, mpp: float, boxes: Sequence[Box], whole: bool) ->
 
 def status_with(gaps: Ints) -> Status:
     return Status.PARTLY_READ if (gaps == Flaw.UNREADABLE).any() else Status.EXAMINED
+
+
+def _window(picture: Picture, region: Region) -> tuple[slice, slice]:
+    """The picture's rows and columns in the region; at least one, even of a sliver."""
+    ends = picture.from_slide(np.array([(region.x, region.y), (region.right, region.bottom)]))
+    (left, top), (right, bottom) = ends.round().astype(int).clip(0).tolist()
+    left, top = min(left, picture.pixels.shape[1] - 1), min(top, picture.pixels.shape[0] - 1)
+    return slice(top, max(bottom, top + 1)), slice(left, max(right, left + 1))
+
+
+def _covered(scan: Scan, region: Region) -> list[Bools]:
+    """From a wider view: a stroke that only cuts the region's corner does not look like one."""
+    try:
+        wide = scan.read(scan.surroundings(region, _INK_CONTEXT_UM), ink.PIXEL_UM)
+    except UnreadableArea:  # the region's own pixels must then do
+        return []
+    return [mask[_window(wide, region)] for mask in ink.covered(wide.pixels, wide.mpp)]
 
 
 def _damage(pixels: Pixels) -> Bools:

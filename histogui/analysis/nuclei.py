@@ -46,7 +46,7 @@ class NucleusExaminer:
         glanced = coarse.at(coarse.mpp * (GLANCE_MPP // coarse.mpp or 1))
         if coarse.whole and (status := blank_status(glanced.pixels)):
             return Area.empty(number, status), []
-        gaps = gaps_in(coarse, core)
+        gaps = gaps_in(self.scan, coarse, core)
         area = replace(Area.empty(number, status_with(gaps)), gaps=gaps if gaps.any() else None)
         if gaps.all():
             return area, []

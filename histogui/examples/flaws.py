@@ -1,5 +1,7 @@
 """What keeps a picture, or part of it, from being graded."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -13,12 +15,16 @@ _TOLERATED_INK = 0.15
 _TOLERATED_FLAWS = 1 / 4
 
 
-def survey(pixels: Pixels, mpp: float) -> Ints:
-    """A map of the picture's flaws, for a model that looks at it at this scale."""
+def survey(pixels: Pixels, mpp: float, covered: Sequence[Bools] = ()) -> Ints:
+    """A map of the picture's flaws, for a model that looks at it at this scale.
+
+    `covered` is as `ink.covered` gives it, from a caller who has seen beyond the picture's edges.
+    """
     cell_px = _CELL_DETAILS * focus.detail_um(mpp) / mpp
     rows, columns = (max(1, round(length / cell_px)) for length in pixels.shape[:2])
     shape = rows, columns
-    inked, unlit = (share(mask, shape) > _TOLERATED_INK for mask in ink.covered(pixels, mpp))
+    masks = covered or ink.covered(pixels, mpp)
+    inked, unlit = (share(mask, shape) > _TOLERATED_INK for mask in masks)
     blurred = focus.blurred(pixels, mpp, shape)
     # Ink has a soft edge, since it lies above the plane of focus; and dense cells far out of focus
     # are as even as ink. Where the two meet, blur that is found elsewhere too tells which it is.

@@ -10,7 +10,7 @@ import numpy as np
 from histogui.domain.arrays import Bools, Floats, Pixels
 from histogui.examples.crop import resample
 
-_PIXEL_UM, _WINDOW_UM, _SHORTEST_STROKE_UM = 4.0, 48.0, 150.0
+PIXEL_UM, _WINDOW_UM, _SHORTEST_STROKE_UM = 4.0, 48.0, 150.0
 # In grey levels.
 _EVEN_WITHIN = 20.0
 _DENSE_BELOW, _BLACK_BELOW, _NO_LIGHT_BELOW = 80, 50, 8
@@ -32,8 +32,8 @@ def is_unlit(colours: Floats) -> Bools:
 def covered(pixels: Pixels, mpp: float) -> tuple[Bools, Bools]:
     """Two coarse masks of the whole picture: what is as dark and even as ink, and what is unlit."""
     if min(pixels.shape[:2]) * mpp < _WINDOW_UM:
-        return np.zeros((1, 1), bool), np.zeros((1, 1), bool)
-    step = max(1, round(_PIXEL_UM / mpp))
+        return np.zeros(pixels.shape[:2], bool), np.zeros(pixels.shape[:2], bool)
+    step = max(1, round(PIXEL_UM / mpp))
     side = max(3, round(_WINDOW_UM / (step * mpp)))
     small = resample(pixels, 1 / step).astype(np.float32)
     grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)

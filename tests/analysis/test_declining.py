@@ -11,7 +11,9 @@ import shapely
 from PIL import Image
 
 from histogui.analysis import loaded
+from histogui.analysis.gaps import gaps_in
 from histogui.analysis.regions import explain_region
+from histogui.analysis.scan import open_scan
 from histogui.domain.geometry import corners
 from histogui.domain.region import Region
 from histogui.exchange.machine import export_results
@@ -20,8 +22,15 @@ from histogui.results.reader import read_results
 from histogui.results.summary import in_words, summarise
 from histogui.sample import Cell, Smear
 from tests.analysis import polyps
-from tests.analysis.slides import analysed, request, smear_at, spoil_first_tile, write_pixels
-from tests.analysis.spoiling import UNGRADABLE_UM, defocused, inked
+from tests.analysis.slides import (
+    AREA_UM,
+    analysed,
+    request,
+    smear_at,
+    spoil_first_tile,
+    write_pixels,
+)
+from tests.analysis.spoiling import INKS, UNGRADABLE_UM, defocused, inked
 from tests.analysis.test_tiles import MODEL, STRIDE_UM, ByColour
 
 CENTRES = [(11 + 22 * x, 11 + 22 * y) for x in range(16) for y in range(4)]
@@ -122,3 +131,22 @@ def test_a_bad_tile_costs_a_map_only_the_tiles_on_it(tmp_path, by_colour):
     results = analysed(path, MODEL)
     assert results.shapes.centres[:, 0].tolist() == [448, 560, 672, 784]
     assert set(summarise(results).not_examined_mm2) == {"unreadable"}
+
+
+def test_a_stroke_that_only_cuts_an_areas_corner_is_still_pen(tmp_path):
+    side = 4 * AREA_UM  # in pixels: two areas each way
+    y, x = np.indices((side, side))
+    stroke = np.abs(x + y - side) < 160
+    pixels = Smear(side / 2, side / 2, blood=1).draw(0, 0, side, side, 0.5)
+    pixels[stroke] = pixels[stroke] * np.array(INKS["blue"])
+    coverage = analysed(write_pixels(tmp_path / "pen.tif", pixels, 0.5)).coverage()
+    for place in (side / 2 - 30, side / 2 + 30):
+        assert [status for part, status in coverage if part.contains(place, place)] == [Status.PEN]
+
+
+@pytest.mark.parametrize("sliver_px", [1, 3, 9])
+def test_a_sliver_at_the_slides_edge_is_surveyed(field, tmp_path, sliver_px):
+    with open_scan(request(write_pixels(tmp_path / "field.tif", field, 0.5))) as scan:
+        sliver = Region(field.shape[1] - sliver_px, 0, sliver_px, field.shape[0])
+        picture = scan.read(scan.surroundings(sliver, 16), 0.5)
+        assert not gaps_in(scan, picture, sliver).any()
