@@ -1,13 +1,19 @@
 """The list of shortcuts, the self-test, the version, and Quit."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QGridLayout, QMessageBox
+from PySide6.QtWidgets import QDialog, QGridLayout
 
 from histogui import __version__
+from histogui.gui.question import Question
 from histogui.gui.shell.actions import MENUS, Action, Shortcut
 from histogui.gui.theme import logo
 from histogui.gui.widgets import button, column, frame, label, row, scrolling
 from histogui.gui.workbench import Workbench
+
+_ABOUT = (
+    "For research use only. HistoGUI assists; the pathologist diagnoses. "
+    "Slides, results and votes stay on this workstation."
+)
 
 
 def plug_in(bench: Workbench) -> None:
@@ -56,10 +62,8 @@ def _self_test(bench: Workbench) -> None:
 
 
 def _about(bench: Workbench) -> None:
-    box = QMessageBox(bench.window)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.setWindowTitle("About HistoGUI")
-    box.setIconPixmap(logo().pixmap(56, 56))
-    box.setText(f"HistoGUI {__version__}")
-    box.setInformativeText("Slides, results and votes stay on this workstation.")
-    box.open()
+    mark = label()
+    mark.setPixmap(logo().pixmap(56, 56))
+    about = row(mark, label(_ABOUT, wrap=True), gap=16)
+    about.setStretch(1, 1)
+    Question(bench.window, f"HistoGUI {__version__}", about, confirm="Close", cancel=None).open()

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from histogui.domain.errors import HistoGUIError
 from histogui.gui.widgets import Part, button, column, label, row
@@ -58,7 +58,11 @@ def form(fields: Mapping[str, QWidget]) -> QGridLayout:
     grid.setColumnStretch(1, 1)
     for line, (title, field) in enumerate(fields.items()):
         field.setAccessibleName(title)
-        grid.addWidget(label(title), line, 0)
+        name = label(title)
+        if isinstance(field, QPlainTextEdit):  # beside its first line
+            name.setAlignment(Qt.AlignmentFlag.AlignTop)
+            name.setContentsMargins(0, 8, 0, 0)
+        grid.addWidget(name, line, 0)
         grid.addWidget(field, line, 1)
     return grid
 

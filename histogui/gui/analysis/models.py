@@ -24,6 +24,7 @@ class ModelChoice(Choice[Model | Task | None]):
     def __init__(self, bench: Workbench) -> None:
         self._picked, self._session = Value[Model | Task | None](None), bench.session
         super().__init__("The model to analyse with", self._picked, letters=24)
+        self.setMinimumWidth(140)  # it is what gives way on a narrow screen
         self.wanted = Event[Task]()
         """A task was chosen that has no model."""
         self._session.models.watch(self._list)

@@ -38,7 +38,7 @@ def _dated(folder: Path | None) -> dict[Path, tuple[str, ...]]:
     def cells(path: Path) -> tuple[str, ...]:
         stat = path.stat()
         when = datetime.fromtimestamp(stat.st_mtime)
-        return path.stem, f"{when:%Y-%m-%d %H:%M}", f"{stat.st_size / 1e6:,.1f} MB"
+        return path.stem, f"{when:%Y-%m-%d %H:%M}", f"{max(stat.st_size / 1e6, 0.1):,.1f} MB"
 
     return {path: cells(path) for path in list_backups(folder)} if folder else {}
 

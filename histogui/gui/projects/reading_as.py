@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QStyleOptionButton
 
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.lab import Reader, Sameness
@@ -16,7 +16,7 @@ from histogui.gui.workbench import Workbench
 from histogui.project import identity
 from histogui.project.store import Project
 
-_NAME_PX = 110
+_NAME_PX, _PADDING_PX = 110, 36
 _NEW = "Votes and drawings are saved under this name until the reader is switched again."
 _RENAME = (
     "All of this reader’s earlier work takes the new name. If someone else is taking over, "
@@ -32,7 +32,16 @@ class ReadingAs(QPushButton):
         styled(self, "reader").setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._menu = QMenu(self)
         self.setMenu(self._menu)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(_NAME_PX)
         self._library.state.watch(self._refresh)
+
+    def initStyleOption(self, option: QStyleOptionButton) -> None:
+        """On a narrow screen the name stands alone."""
+        super().initStyleOption(option)
+        metrics, room = self.fontMetrics(), self.width() - _PADDING_PX
+        if metrics.size(Qt.TextFlag.TextShowMnemonic, self.text()).width() > room:
+            option.text = caption(metrics.elidedText(self._name, Qt.TextElideMode.ElideRight, room))
 
     def _refresh(self, state: ProjectState | None) -> None:
         if state and state.touches(Reader, Sameness):

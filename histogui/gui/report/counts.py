@@ -45,7 +45,8 @@ def _parts(survey: Survey, task: str) -> list[Part]:
         table = Table(_MOST_ROWS)
         # The case comes first here, where the end of a long table is out of sight.
         header = [textwrap.fill(title, 13, break_long_words=False) for title in counts.header[1:]]
-        table.fill([counts.title, *header], [counts.rows[-1], *counts.rows[:-1]])
+        *slides, whole = counts.rows
+        table.fill([counts.title, *header], [whole, *slides] if slides[1:] else slides)
         parts.append(table)
     if any(counts.has_dash for counts in tables):
         parts.append(label(NO_COUNT_MEANS, "small", wrap=True))

@@ -18,7 +18,7 @@ class Toolbar(QFrame):
         self._shown = 0
         self._sections = {menu: row(gap=2) for menu in _LEFT + _RIGHT}
         left, right = ([self._sections[menu] for menu in side] for side in (_LEFT, _RIGHT))
-        styled(self, "toolbar").setLayout(row(*left, None, *right, gap=18, margin=(8, 5)))
+        styled(self, "toolbar").setLayout(row(*left, None, *right, gap=12, margin=(8, 5)))
         actions.table.watch(self._catch_up)
 
     def add_control(self, menu: str, control: QWidget) -> None:

@@ -42,6 +42,7 @@ def ask_for_list(bench: Workbench) -> None:
     choice = Choice("Items", source)
     choice.offer(sources)
     count = QSpinBox(minimum=1, maximum=MOST_AT_ONCE, value=50)
+    count.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
 
     def made(reading_list: ReadingList) -> None:
         bench.part(Deck).chosen.set(reading_list)
