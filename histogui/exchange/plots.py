@@ -114,7 +114,7 @@ def plot_label(
     for part, (name, figures) in zip(matrices, models.items(), strict=True):
         plot_confusion(part, labels if "all" in figures.confusion else own, figures)
         for axes in part.axes:
-            axes.set_title(_text(name), fontsize="medium")
+            axes.set_title(_text(name) if len(models) > 1 else "Calls", fontsize="medium")
 
 
 def plot_smoothing(figure: Figure, method: smoothing.Method | None, strength: float | None) -> None:

@@ -39,10 +39,9 @@ class ShortcutList(QDialog):
         for half in halves:
             half.addStretch()
         close = row(None, button("Close", self.accept, "primary"))
-        self.setLayout(
-            column(scrolling(frame(row(*halves, gap=32, margin=(12, 0)))), close, margin=20)
-        )
-        self.resize(820, 620)
+        listed = frame(row(*halves, gap=32, margin=(12, 0)))
+        self.setLayout(column(scrolling(listed), close, margin=20))
+        self.resize(listed.sizeHint().width() + 60, 620)
 
 
 def _section(menu: str, shortcuts: list[Shortcut]) -> QGridLayout:

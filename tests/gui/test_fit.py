@@ -5,7 +5,7 @@ from pathlib import Path
 import matplotlib
 import pytest
 from PySide6.QtGui import QFont, QFontDatabase
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from histogui.gui.library.library import Library
 from histogui.gui.projects.reading_as import ReadingAs
@@ -26,9 +26,15 @@ def wide_font(qapp):
         QFontDatabase.removeApplicationFont(font)
 
 
+def clipped(window):
+    lines = (w for w in window.findChildren(QLabel) if type(w) is QLabel and not w.wordWrap())
+    return [w.text() for w in lines if w.isVisible() and w.width() < w.sizeHint().width()]
+
+
 def test_every_page_fits_with_a_wide_font_and_a_long_name(wide_font, bench, qtbot, plant):
     window = bench.window
     plant(0, [(100, 100)], [0.5] * 9)
+    bench.actions["Next item"].trigger()
     bench.part(Library).use(lambda project: project.read_as("Second reader of the evening shift"))
     qtbot.waitUntil(lambda: "Second" in bench.part(ReadingAs).text())
     tabs = [b for b in window.findChildren(QPushButton) if b.property("role") == "tab"]
@@ -38,3 +44,4 @@ def test_every_page_fits_with_a_wide_font_and_a_long_name(wide_font, bench, qtbo
         qtbot.wait(50)
         window.resize(*ROOM)
         assert window.size().toTuple() == ROOM, tab.text()
+        assert not clipped(window), tab.text()

@@ -85,7 +85,7 @@ def test_a_stale_heatmap_is_cancelled_and_never_shown(bench, jobs, plant, qtbot)
     for job, ticket in reversed(jobs):
         heat = {job.arguments["keys"][0]: np.ones((4, 4))}
         picture = np.zeros((4, 4, 3), np.uint8)
-        answers.append(Explanation(Region(len(answers), 0, 1, 1), picture, np.zeros(9), heat))
+        answers.append(Explanation(Region(len(answers), 0, 1, 1), picture, heat))
         ticket.outcome.set_result(answers[-1])
     qtbot.wait(20)
     assert jobs[0][1]._cancel.is_set()

@@ -30,11 +30,11 @@ class LabelRow(QPushButton):
         self._note.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.number.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.number.setFixedWidth(34)
-        middle = self._meter if self._validated else self._note
-        middle.setFixedWidth(96 - 28 * bool(controls))
-        self._middle = middle
+        self._middle = self._meter if self._validated else self._note
+        self._meter.setFixedWidth(96 - 28 * bool(controls))
+        self._note.setMinimumWidth(max(self._meter.width(), self._note.sizeHint().width()))
         ends = (control(shown) for control in controls)
-        layout = row(self._title, middle, self.number, *ends, gap=4, margin=(4, 0))
+        layout = row(self._title, self._middle, self.number, *ends, gap=4, margin=(4, 0))
         layout.setStretch(0, 1)
         styled(self, "line").setLayout(layout)
         self.setAccessibleName(shown.title)

@@ -97,7 +97,7 @@ class VotePanel(QFrame):
         self.others.setText(others)
         self.others.setVisible(bool(others))
         self._keys.setText(
-            "A number: present; again: absent, cannot assess. Enter: next."
+            "Keys cycle present, absent, cannot assess. Enter: next."
             if task.multi_label
             else "A number chooses the class. Enter: next."
         )
