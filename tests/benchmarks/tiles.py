@@ -13,10 +13,10 @@ random weights at 224 px.
 
 import argparse
 import os
-import statistics
 import tempfile
 from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -38,7 +38,7 @@ from histogui.results.reader import read_results
 from histogui.sample import write_pyramid
 from histogui.slides import open_slide
 from histogui.training.splits import unseen
-from tests.benchmarks.speed import BATCH, ROUNDS, seconds
+from tests.benchmarks.speed import BATCH, in_turns, seconds, storing_s
 
 GLASS, REGION, FRAGMENT = 243, 2, 5
 
@@ -138,20 +138,13 @@ def plain_loop(path, centres, side, network, device):
             network(batch).softmax(dim=1).cpu()
 
 
-def race(results, device, rounds):
-    """Both are warm, and take turns."""
+def race(results, device):
     request, count = results.request, len(results.ids)
     network = resnet18(num_classes=len(results.card.outputs)).eval().to(device.name)
     side = example_view(results.card.task).side_um / request.mpp
-    plain_loop(request.slide, results.shapes.centres[:BATCH], side, network, device)
-    ours, plain = [], []
-    for _ in range(rounds):
-        request.path.unlink()
-        ours.append(seconds(analyse, request))
-        plain.append(
-            seconds(plain_loop, request.slide, results.shapes.centres, side, network, device)
-        )
-    own, other = count / statistics.median(ours), count / statistics.median(plain)
+    centres = results.shapes.centres
+    plain = partial(seconds, plain_loop, request.slide, centres, side, network, device)
+    own, other = (count / took for took in in_turns(partial(storing_s, request), plain))
     print(f"  {count} tiles: {own:.1f}/s; plain loop {other:.1f}/s; {own / other:.1f} times")
 
 
@@ -180,7 +173,7 @@ def main(options, folder):
         print(f"  {called:.0%} of the tiles have a call; {strange:.0%} are unfamiliar")
         verdicts.append(judge_regions(results, regions))
         judge_foci(results, foci)
-        race(results, device, options.rounds)
+        race(results, device)
     same = sum(len(set(said)) == 1 for said in zip(*verdicts, strict=True))
     print(f"{same} of {len(regions)} regions get the same class at every scale")
 
@@ -194,7 +187,6 @@ if __name__ == "__main__":
     parser.add_argument("--benign", default="Normal")
     parser.add_argument("--focus", default="Serrated adenoma")
     parser.add_argument("--mpp", type=float, nargs="+", default=[0.25, 0.5])
-    parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("--device")
     arguments = parser.parse_args()
     arguments.model = str(find_model(arguments.model).folder)  # a lab's own is in the real home
