@@ -1,6 +1,7 @@
 """What glibc does with freed memory. Other systems' allocators are left as they are."""
 
 import ctypes
+import os
 import platform
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
@@ -11,15 +12,29 @@ def reuse_freed_memory() -> None:
 
     Those page faults are otherwise about 30% of an analysis on the CPU.
     """
-    _set(_M_MMAP_THRESHOLD, 32 * 2**20)  # the most that it accepts
-    _set(_M_TRIM_THRESHOLD, 256 * 2**20)
+    _call("mallopt", _M_MMAP_THRESHOLD, 32 * 2**20)  # the most that it accepts
+    _call("mallopt", _M_TRIM_THRESHOLD, 256 * 2**20)
+
+
+def merge_freed_memory_in_children() -> None:
+    """Have the processes that start from now on keep no small blocks aside for reuse.
+
+    Those lie between freed tensors and keep them from merging, so that over a million nuclei a
+    worker would grow by 700 MB of holes. glibc reads this only as a process starts.
+    """
+    os.environ.setdefault("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0")
+
+
+def return_freed_memory() -> None:
+    """Give up those holes, in a process that HistoGUI did not start."""
+    _call("malloc_trim", 0)
 
 
 def share_among_threads() -> None:
     """One heap, where each of the window's threads would keep the most that it ever needed."""
-    _set(_M_ARENA_MAX, 1)
+    _call("mallopt", _M_ARENA_MAX, 1)
 
 
-def _set(option: int, value: int) -> None:
+def _call(function: str, *arguments: int) -> None:
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(option, value)
+        ctypes.CDLL(None)[function](*arguments)

@@ -15,6 +15,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from histogui import __version__
+from histogui.allocator import return_freed_memory
 from histogui.analysis.filling import Batches, fill
 from histogui.catalog.model import Model, bundled_models, read_model
 from histogui.domain.errors import HistoGUIError
@@ -120,6 +121,7 @@ def _grid(request: Request) -> Grid:
 def _examine(request: Request, numbers: list[int]) -> list[Examined]:
     from histogui.analysis.run import examine
 
+    return_freed_memory()
     with _examiner(request) as examiner:
         return [examine(examiner, number) for number in numbers]
 

@@ -7,6 +7,7 @@ import time
 from multiprocessing.process import BaseProcess
 
 from histogui import log
+from histogui.allocator import merge_freed_memory_in_children
 from histogui.domain.errors import Cancelled, HistoGUIError
 from histogui.domain.progress import Progress, Report
 from histogui.jobs.job import Job
@@ -64,6 +65,7 @@ class Worker:
 
     def _start(self) -> None:
         self.stop()
+        merge_freed_memory_in_children()
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
         # Not a daemon, which could have no children of its own: `serve` watches its parent instead.

@@ -12,6 +12,7 @@ import time
 import traceback
 from concurrent.futures import ProcessPoolExecutor
 
+from histogui.allocator import merge_freed_memory_in_children
 from tests.benchmarks.figures import print_rows
 
 SECTIONS = {
@@ -33,6 +34,7 @@ ON_REQUEST = {
 
 def main(names):
     print("| what | measured | target |\n|---|---|---|", flush=True)
+    merge_freed_memory_in_children()  # some sections do a worker's work themselves
     took, failed = [], False
     for name in names:
         start = time.perf_counter()

@@ -6,6 +6,7 @@ import pytest
 
 from histogui.domain.errors import Cancelled, HistoGUIError
 from histogui.domain.progress import Progress, silent
+from histogui.jobs.job import Job
 from histogui.jobs.lane import Lane
 from histogui.jobs.pace import Pace
 from histogui.jobs.worker import Worker
@@ -93,3 +94,9 @@ def test_a_worker_of_low_priority_gives_way_and_does_not_spin():
         assert result(lane, "manners") == (min(os.nice(0) + 10, 19), "PASSIVE")
     finally:
         lane.close()
+
+
+def test_a_worker_starts_without_the_caches_that_fragment_its_memory(lane, monkeypatch):
+    monkeypatch.delenv("GLIBC_TUNABLES", raising=False)
+    asked = Job("Reading a setting", "os:getenv", {"key": "GLIBC_TUNABLES"})
+    assert "tcache_count=0" in lane.submit(asked).outcome.result()
