@@ -26,13 +26,15 @@ def merge_freed_memory_in_children() -> None:
 
 
 def return_freed_memory() -> None:
-    """Give up those holes, in a process that HistoGUI did not start."""
+    """Give the system the holes among the blocks in use."""
     _call("malloc_trim", 0)
 
 
 def share_among_threads() -> None:
     """One heap, where each of the window's threads would keep the most that it ever needed."""
     _call("mallopt", _M_ARENA_MAX, 1)
+    _call("mallopt", _M_MMAP_THRESHOLD, 4 * 2**20)  # a column of a million rows leaves no hole
+    _call("mallopt", _M_TRIM_THRESHOLD, 16 * 2**20)
 
 
 def _call(function: str, *arguments: int) -> None:

@@ -121,7 +121,7 @@ def _grid(request: Request) -> Grid:
 def _examine(request: Request, numbers: list[int]) -> list[Examined]:
     from histogui.analysis.run import examine
 
-    return_freed_memory()
+    return_freed_memory()  # these processes are not started as our own workers are
     with _examiner(request) as examiner:
         return [examine(examiner, number) for number in numbers]
 

@@ -153,7 +153,11 @@ class ModelCard(_Part):
     def is_unfamiliar(self, strangeness: Floats) -> bool:
         """Of a whole region's items: one odd nucleus is what the reader is looking for."""
         limit = self.unfamiliar_above
-        return limit is not None and len(strangeness) > 0 and bool(np.median(strangeness) > limit)
+        if limit is None or not len(strangeness):
+            return False
+        # A count is far quicker than a median, and settles all but a tie.
+        majority = 2 * int(np.count_nonzero(strangeness > limit)) - len(strangeness)
+        return majority > 0 if majority else bool(np.median(strangeness) > limit)
 
 
 def group_hash(group: str) -> str:

@@ -16,10 +16,11 @@ def doubt(results: Results) -> float | None:
     if not (len(rows) and card.task.labels):
         return None
     if card.task.multi_label:
-        keys = card.task.keys
-        thresholds = np.array([card.threshold(key) for key in keys])
-        near = np.abs(results.probabilities[rows, : len(keys)] - thresholds) < _NEAR_THRESHOLD
-        unsure = near[:, [key not in card.not_validated for key in keys]].any(axis=1)
+        unsure = np.zeros(len(rows), bool)
+        for column, key in enumerate(card.task.keys):
+            if key not in card.not_validated:
+                off = results.probabilities[rows, column] - card.threshold(key)
+                unsure |= np.abs(off) < _NEAR_THRESHOLD
     else:
         unsure = ~results.calls[rows].any(axis=1) & ~results.not_applicable[rows]
     return float(np.mean(unsure | results.unfamiliar[rows]))

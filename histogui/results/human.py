@@ -56,14 +56,7 @@ def lay_over(found: Results, work: HumanWork) -> Results:
     A drawn nucleus joins once its area has been analysed and it has been classified. Until
     `analysis.explain.classify` has done that, it is in `awaiting`.
     """
-    results = _corrected(found, work) if work.corrections or work.regions else found
-    if not work.verdicts:
-        return results
-    outlines, is_target = zip(*work.verdicts, strict=True)
-    rows = _rows_near(results, [bounds(outline) for outline in outlines])
-    pairs = match(results.outlines(rows), arrays(outlines)).tolist()
-    verdicts = {int(results.ids[rows[place]]): is_target[voted] for place, voted in pairs}
-    return replace(results, verdicts=verdicts)
+    return _judged(_corrected(found, work) if work.corrections or work.regions else found, work)
 
 
 @dataclass(frozen=True)
@@ -71,6 +64,11 @@ class Overlaid:
     found: Results
     work: HumanWork
     results: Results
+
+    def has_rows_for(self, found: Results, work: HumanWork) -> bool:
+        """Whether at most the verdicts differ."""
+        same_work = work == replace(self.work, verdicts=work.verdicts)
+        return found is self.found and same_work and not self.results.awaiting
 
 
 def read_overlaid(
@@ -81,9 +79,12 @@ def read_overlaid(
     if not (found and found.areas):
         return None
     work = read_work()
-    if earlier and (found, work) == (earlier.found, earlier.work) and not earlier.results.awaiting:
-        return earlier
-    results = lay_over(found, work)
+    if earlier and earlier.has_rows_for(found, work):
+        if work == earlier.work:
+            return earlier
+        results = _judged(earlier.results, work)
+    else:
+        results = lay_over(found, work)
     _ = results.calls, results.groups  # worked out now, so that a UI thread only looks them up
     return Overlaid(found, work, results)
 
@@ -106,16 +107,34 @@ def _corrected(found: Results, work: HumanWork) -> Results:
     rings = [ring for ring in added if outline_key(ring) in opinions]
     drawn = _numbered(found, rings)
 
-    machine = tabulate(found.shapes, found.strangeness, found.probabilities)
-    table = np.concatenate([machine, _table(found, rings, opinions)])
     ids = np.concatenate([found.ids, np.array(list(drawn), np.int64)])
     kept = np.delete(np.arange(len(ids)), rows[outcome.hidden])
     kept = kept[np.argsort(ids[kept], kind="stable")]
+    table = _rows_of_both(found.table, _table(found, rings, opinions), kept)
     return replace(
-        from_table(found.request, found.grid, found.areas, ids[kept], table[kept]),
+        from_table(found.request, found.grid, found.areas, ids[kept], table),
         drawn=drawn,
         awaiting=tuple(ring for ring in added if outline_key(ring) not in opinions),
     )
+
+
+def _judged(results: Results, work: HumanWork) -> Results:
+    if not work.verdicts:
+        return replace(results, verdicts={}) if results.verdicts else results
+    outlines, is_target = zip(*work.verdicts, strict=True)
+    rows = _rows_near(results, [bounds(outline) for outline in outlines])
+    pairs = match(results.outlines(rows), arrays(outlines)).tolist()
+    verdicts = {int(results.ids[rows[place]]): is_target[voted] for place, voted in pairs}
+    return replace(results, verdicts=verdicts)
+
+
+def _rows_of_both(first: Floats, second: Floats, rows: Ints) -> Floats:
+    """As if one stood under the other, without another copy of a million rows."""
+    if not len(first):
+        return second[rows]
+    table, later = first.take(rows, axis=0, mode="clip"), rows >= len(first)
+    table[later] = second[rows[later] - len(first)]
+    return table
 
 
 def _rows_near(results: Results, boxes: Sequence[Region]) -> Ints:

@@ -1,7 +1,7 @@
 """The results of a request, as they stood when they were read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -40,7 +40,10 @@ class Results:
     path: Path
     grid: Grid
     areas: Mapping[int, Area]
+    """Without their tables, which would double the memory."""
     ids: Ints
+    table: Floats
+    """As `tabulate` makes it. The next three are its columns."""
     shapes: Shapes
     probabilities: Floats
     """A column for each of `card.outputs`; NaN in the rows that are `not_applicable`."""
@@ -194,22 +197,21 @@ def stored_outline(request: Request, item_id: int) -> Outline:
 def read_results(request: Request, earlier: Results | None = None) -> Results | None:
     """What has been found so far in the areas that the request's region reaches; None if no file.
 
-    Given an `earlier` reading, only new areas are read, and it is itself returned if none are new.
+    An `earlier` reading is itself returned if no area is new.
     """
     path = request.path
     if not path.exists():
         return None
-    known = earlier.areas if earlier and earlier.path == path else {}
     with open_store(path) as store:
         grid = store.grid()
         if grid is None:
             return None
         statuses = store.statuses()
-        stored = [number for number in grid.under(request.region) if number in statuses]
-        kept = {n: known[n] for n in stored if n in known and known[n].status == statuses[n]}
-        if earlier and earlier.request == request and len(known) == len(kept) == len(stored):
+        stored = {n: statuses[n] for n in grid.under(request.region) if n in statuses}
+        known = earlier and (earlier.request, {n: area.status for n, area in earlier.areas.items()})
+        if known == (request, stored):
             return earlier
-        areas = {number: kept.get(number) or store.area(number) for number in stored}
+        areas = {number: store.area(number) for number in stored}
     return _assemble(request, grid, areas)
 
 
@@ -230,7 +232,8 @@ def _assemble(request: Request, grid: Grid, areas: dict[int, Area]) -> Results:
         rows = part[own]
         table[filled : filled + len(rows)] = rows
         filled += len(rows)
-    return from_table(request, grid, areas, ids[kept], table)
+    bare = {n: replace(Area.empty(n, area.status), gaps=area.gaps) for n, area in areas.items()}
+    return from_table(request, grid, bare, ids[kept], table)
 
 
 def _doubles(tables: list[Floats], numbers: Ints, grid: Grid) -> Ints:
@@ -257,4 +260,4 @@ def from_table(
         unfamiliar = np.zeros(len(ids), bool)
         unfamiliar[asked] = unfamiliar_rows(strangeness[asked], numbers[asked], card, stain)
     columns = shapes_of(table), probabilities, strangeness, unfamiliar, screened
-    return Results(request, request.path, grid, areas, ids, *columns)
+    return Results(request, request.path, grid, areas, ids, table, *columns)

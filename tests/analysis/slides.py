@@ -13,6 +13,7 @@ from histogui.analysis.scan import request_for
 from histogui.catalog.library import find_model
 from histogui.domain.progress import silent
 from histogui.results.reader import read_results
+from histogui.results.store import open_store
 from histogui.sample import Cell, Smear, write_pyramid, write_smear
 from histogui.slides import open_slide
 
@@ -59,7 +60,8 @@ def all_outlines(results):
 
 def findings(results):
     """All that an analysis has stored, to compare to the last bit."""
-    tables = {number: (a.status, a.table.tobytes()) for number, a in results.areas.items()}
+    with open_store(results.path) as store:
+        tables = {n: (a.status, store.area(n).table.tobytes()) for n, a in results.areas.items()}
     return tables, [outline.tobytes() for outline in all_outlines(results)]
 
 

@@ -15,6 +15,7 @@ import psutil
 from PySide6.QtWidgets import QApplication
 
 import histogui
+from histogui.domain.task import NOT_TARGET
 from histogui.gui.analysis.feed import ResultsFeed
 from histogui.gui.analysis.runs import Analyses
 from histogui.gui.gallery.panel import Gallery
@@ -124,6 +125,7 @@ def viewer(scale="1"):
         if scale == "1":
             yield Figure("From their slide in view to their gallery", f"{filled_s:.1f} s")
             yield from _gallery(items)
+            yield _correcting(bench, items)
         yield under(f"The window's peak memory at {int(scale):.0%}", peak(), 1000, "MB")
 
 
@@ -150,6 +152,18 @@ def _gallery(items):
     ):
         what = f"{what} that gallery: the slowest of {len(choices)} ways"
         yield under(what, slowest_ms(value, choices), 300, "ms")
+
+
+def _correcting(bench, items):
+    took = []
+    for action in ("Delete what is selected", NOT_TARGET.title) * 2:
+        items.choose(len(took))
+        pause(3)
+        before = items.lineup.value
+        bench.actions[action].trigger()
+        took.append(wait_ms(lambda before=before: items.lineup.value is not before) / 1000)
+    what = f"From deleting or rejecting a nucleus to that gallery: the slowest of {len(took)}"
+    return Figure(what, f"{max(took):.1f} s")
 
 
 def analysing():

@@ -10,9 +10,11 @@ from histogui.domain.region import Region
 from histogui.gui.detections.drawing import Look, draw_nuclei
 from histogui.gui.state.camera import Camera
 from histogui.gui.state.colouring import colouring
+from histogui.gui.state.lineup import Lineup, Order, line_up
 from histogui.gui.state.settings import Settings
 from histogui.gui.state.tiles import Tile, level_for, tiles_over
 from histogui.results import wording
+from histogui.results.reader import from_table
 from histogui.results.wording import round_length
 from tests.results import planted
 
@@ -100,3 +102,20 @@ def test_calibration_names_its_material(fields, said):
     calibration = Calibration(slopes=(), intercepts=(), material=material)
     assert said in wording.calibration(planted.model(calibration=calibration, stain="Giemsa").card)
     assert wording.calibration(planted.model().card).startswith("Not calibrated")
+
+
+_nuclei = st.sets(st.integers(0, 5))
+
+
+@given(before=_nuclei, after=_nuclei, seed=st.integers(0, 9))
+def test_a_lineup_holds_its_order_as_items_come_and_go(before, after, seed):
+    def reading(ids):
+        table = np.zeros((len(ids), 16), np.float32)
+        return from_table(planted.request(), planted.GRID, {}, np.array(sorted(ids), int), table)
+
+    shuffled = Order("Any", lambda found, _: np.random.default_rng(seed).permutation(found.asked))
+    held = line_up((None, reading(before)), shuffled, (), Lineup())
+    lineup = line_up((None, reading(after)), shuffled, (), held)
+    was, now = ([each.at(n).id for n in range(len(each))] for each in (held, lineup))
+    assert sorted(now) == sorted(after)
+    assert now[: len(before & after)] == [item for item in was if item in after]

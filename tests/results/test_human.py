@@ -15,7 +15,7 @@ from histogui.domain.vote import Circumstances
 from histogui.exchange.machine import export_results
 from histogui.project import annotations, voting
 from histogui.project.patches import Patch
-from histogui.results.human import HumanWork, human_work, lay_over
+from histogui.results.human import HumanWork, human_work, lay_over, read_overlaid
 from histogui.results.reader import read_results
 from histogui.results.store import open_store
 from histogui.results.summary import summarise
@@ -140,3 +140,20 @@ def test_every_row_is_found_by_its_id_and_its_place(added, deleted):
     for row, outline in enumerate(results.outlines(results.asked)):
         assert results.row_of(results.ids[row]) == row
         assert results.inside(Region.around(*outline.mean(axis=0), 2)).tolist() == [row]
+
+
+_some = st.sets(st.integers(0, 2)).map(sorted)
+
+
+@settings(suppress_health_check=list(HealthCheck))
+@given(steps=st.lists(st.tuples(_some, _some), max_size=5))
+def test_a_reading_that_builds_on_the_last_equals_a_fresh_one(steps):
+    centres = (100, 100), (118, 100), (300, 300)
+    request, rings, reading = analysed(centres), [as_points(RING + at) for at in centres], None
+    for deleted, rejected in steps:
+        deletions = tuple(Correction("", SLIDE, "delete", (rings[n],), ()) for n in deleted)
+        work = HumanWork(deletions, verdicts=tuple((rings[n], False) for n in rejected))
+        reading = read_overlaid(request, lambda work=work: work, reading)
+        left = [at for n, at in enumerate(centres) if n not in deleted + rejected]
+        assert places(reading.results, reading.results.counted) == left
+        assert len(reading.results.ids) == len(centres) - len(deleted)

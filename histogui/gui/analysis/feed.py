@@ -9,6 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
+from histogui.allocator import return_freed_memory
 from histogui.analysis.listed import segmenter
 from histogui.analysis.scan import request_for
 from histogui.domain.drawing import CorrectedRegion, Correction
@@ -114,8 +115,8 @@ class ResultsFeed(QObject):
 
         def rest() -> None:
             self._reading = False
-            rest_s = max(_LEAST_REST_S, _REST_PER_WORK * (time.monotonic() - started))
-            self._resting.start(round(1000 * rest_s))
+            rest_s = _REST_PER_WORK * (time.monotonic() - started) * _recurs(last, self._last)
+            self._resting.start(round(1000 * max(_LEAST_REST_S, rest_s)))
             self._catch_up()
 
         last, edition = self._last, self._edition
@@ -137,6 +138,12 @@ class ResultsFeed(QObject):
         results = self._session.results.value
         if results and results.card.task.unit == "nucleus" and self.settled:
             self._background.read(lambda: results.nearest_um)
+            self._background.read(return_freed_memory)  # of the reading before
+
+
+def _recurs(before: Overlaid | None, after: Overlaid | None) -> bool:
+    """Whether a reading was of a file that is growing, or of one more vote that changed nothing."""
+    return bool(before and after and (after is before or after.found is not before.found))
 
 
 def _work_in(folder: Path | None, request: Request) -> HumanWork:

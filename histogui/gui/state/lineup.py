@@ -109,12 +109,14 @@ def line_up(
     """Items that are in `held` keep their order, and new ones follow them."""
     found = {n * _IDS_PER_SOURCE: results for n, results in enumerate(sources) if results}
     rows = {first: order.arrange(results, having) for first, results in found.items()}
-    ranked = np.concatenate([first + found[first].ids[rows[first]] for first in found])
+    # In places among all the ids, which are dense and so far cheaper to look up than ids.
+    every = np.concatenate([first + results.ids for first, results in found.items()])
+    ranked = np.concatenate([every.searchsorted(first) + rows[first] for first in found])
     if len(found) > 1:
         keys = [order.merge_by(found[first], rows[first]) for first in found]
         ranked = ranked[np.lexsort(np.concatenate(keys, axis=1))]
-    if not len(held):
-        return Lineup(ranked, sources)
-    every = np.concatenate([first + results.ids for first, results in found.items()])
-    ids = hold_still(held.ids[np.isin(held.ids, every, assume_unique=True)], ranked)
-    return Lineup(ids, sources, np.array_equal(ids, ranked))
+    if not (len(held) and len(every)):
+        return Lineup(every[ranked], sources)
+    before = every.searchsorted(held.ids)
+    places = hold_still(before[every.take(before, mode="clip") == held.ids], ranked)
+    return Lineup(every[places], sources, np.array_equal(places, ranked))
