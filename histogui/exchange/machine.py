@@ -22,8 +22,8 @@ from histogui.results.area import Status
 from histogui.results.colours import COLOURS, GAP_COLOURS, GREY, colour_of
 from histogui.results.fragments import INDETERMINATE
 from histogui.results.ranking import MEASUREMENTS, measurement
-from histogui.results.reader import Results
 from histogui.results.request import Request
+from histogui.results.results import Results
 from histogui.results.summary import NOT_EXAMINED, summarise
 
 SUMMARY_FORMAT = 1

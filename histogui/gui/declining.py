@@ -8,7 +8,7 @@ from histogui.gui.state.session import Notice
 from histogui.gui.summary import SummaryPanel
 from histogui.gui.workbench import Workbench
 from histogui.results.area import Status
-from histogui.results.reader import Results
+from histogui.results.results import Results
 from histogui.results.summary import Summary, other_stain
 
 _UNLIKE = "unlike the material that this model learnt from, so it makes no call there."

@@ -13,7 +13,7 @@ from histogui.report.counts import counted_labels
 from histogui.report.survey import Finding, fragments_of
 from histogui.results import ranking
 from histogui.results.fragments import MAX_REGIONS
-from histogui.results.reader import Results, tile_stride
+from histogui.results.results import Results, tile_stride
 
 MOST_NUCLEI = 9
 MOST_TILES = 6

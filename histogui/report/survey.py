@@ -15,8 +15,8 @@ from histogui.project.cases import SlideEntry
 from histogui.project.store import Project
 from histogui.results.fragments import Fragment, gravest_first
 from histogui.results.human import human_work, read_overlaid
-from histogui.results.reader import Results
 from histogui.results.request import Request
+from histogui.results.results import Results
 from histogui.results.summary import Summary, summarise
 from histogui.slides import ScaleNeeded, SlideInfo, TooCoarse
 

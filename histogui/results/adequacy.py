@@ -10,7 +10,7 @@ from histogui.domain.adequacy import NUCLEI_NEEDED, GroupVerdict
 from histogui.domain.arrays import Floats, Ints
 from histogui.domain.drawing import Points, as_points, bounds
 from histogui.domain.task import THYROID, Task
-from histogui.results.reader import GROUP_LINK_UM, Results
+from histogui.results.results import GROUP_LINK_UM, Results
 
 _REACH_UM = GROUP_LINK_UM / 2
 _FINEST_CELL_UM = 1.0

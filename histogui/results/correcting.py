@@ -18,7 +18,7 @@ from histogui.project import annotations
 from histogui.project.patches import Patch, plan_patch
 from histogui.project.store import Project
 from histogui.results.human import seen
-from histogui.results.reader import Results
+from histogui.results.results import Results
 from histogui.slides import Slide
 
 _LARGEST_UM = 80

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from histogui.results.reader import Results
+from histogui.results.results import Results
 
 _NEAR_THRESHOLD = 0.1
 

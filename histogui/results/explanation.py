@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from histogui.domain.arrays import Floats, Pixels
 from histogui.domain.region import Region
-from histogui.results.reader import Results
+from histogui.results.results import Results
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from histogui.domain.region import Region
 from histogui.results import wording
 from histogui.results.area import Status
 from histogui.results.ranking import scores, values, weights
-from histogui.results.reader import Results, tile_stride
+from histogui.results.results import Results, tile_stride
 from histogui.results.screening import NOT_APPLICABLE, exclusions
 
 INDETERMINATE = "indeterminate"

@@ -18,8 +18,9 @@ from histogui.domain.task import NOT_TARGET
 from histogui.project.ballots import ballots
 from histogui.project.store import Project
 from histogui.results.area import Status, tabulate
-from histogui.results.reader import IDS_PER_AREA, Results, from_table, read_results
+from histogui.results.reader import from_table, read_results
 from histogui.results.request import Request
+from histogui.results.results import IDS_PER_AREA, Results
 from histogui.results.store import open_store, outline_key
 
 _DRAWN_IDS = IDS_PER_AREA // 2

@@ -6,7 +6,7 @@ import numpy as np
 
 from histogui.catalog.card import ModelCard
 from histogui.domain.arrays import Floats, Ints
-from histogui.results.reader import Results
+from histogui.results.results import Results
 
 MEASUREMENTS = {
     "area_um2": "Area (µm²)",

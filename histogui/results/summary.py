@@ -8,8 +8,8 @@ import numpy as np
 from histogui.domain.arrays import Ints
 from histogui.results.area import Status
 from histogui.results.fragments import Fragment, fragments, tally_not_applicable
-from histogui.results.reader import Results
 from histogui.results.request import Request
+from histogui.results.results import Results
 from histogui.results.screening import exclusions
 
 NOT_EXAMINED: dict[str, str] = {

@@ -9,7 +9,7 @@ from histogui.domain.region import Region
 from histogui.results import ranking
 from histogui.results.area import Status
 from histogui.results.colours import GAP_COLOURS, GREY, HEAT_RAMP, colour_of, step_of
-from histogui.results.reader import Results, tile_stride
+from histogui.results.results import Results, tile_stride
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from histogui.domain.task import Label, Task
 
 if TYPE_CHECKING:
     from histogui.catalog.card import ModelCard
-    from histogui.results.reader import Results
+    from histogui.results.results import Results
 
 NOT_VALIDATED = "not validated"
 

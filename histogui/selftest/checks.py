@@ -24,8 +24,9 @@ from histogui.domain.region import Region
 from histogui.networks.classifier import load_classifier
 from histogui.networks.device import choose_device
 from histogui.results.explanation import Explanation
-from histogui.results.reader import Results, read_results
+from histogui.results.reader import read_results
 from histogui.results.request import Request
+from histogui.results.results import Results
 from histogui.sample import Smear, random_smear, write_smear
 from histogui.selftest import Trial
 from histogui.slides import open_slide

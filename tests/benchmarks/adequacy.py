@@ -10,7 +10,8 @@ from histogui.domain.region import Region
 from histogui.results.adequacy import candidates
 from histogui.results.area import STRANGENESS
 from histogui.results.grid import Grid
-from histogui.results.reader import IDS_PER_AREA, from_table
+from histogui.results.reader import from_table
+from histogui.results.results import IDS_PER_AREA
 from tests.results import planted
 
 SIDE_PX, GROUP = 60_000, 20

@@ -1,3 +1,4 @@
+import pickle
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -14,6 +15,7 @@ from histogui.results.area import Status
 from histogui.results.grid import Grid
 from histogui.results.reader import read_results
 from histogui.slides import Scale
+from tests.results import planted
 from tests.results.planted import GRID, RING, area, empty, model, request, row, store
 
 
@@ -115,3 +117,13 @@ def test_a_newer_or_damaged_file_is_refused_untouched():
     asked.path.write_bytes(b"not a database" * 100)
     with pytest.raises(HistoGUIError, match="damaged"):
         read_results(asked)
+
+
+def test_results_reach_a_worker_whole_and_without_what_it_can_work_out():
+    request = planted.request()
+    results = planted.store(request, planted.area(request, 0, [(100, 100), (118, 100)], 0.9))
+    fresh = pickle.dumps(results)
+    calls, nearest_um = results.calls, results.nearest_um
+    assert len(pickle.dumps(results)) == len(fresh)
+    assert np.array_equal(pickle.loads(fresh).calls, calls)
+    assert np.array_equal(pickle.loads(fresh).nearest_um, nearest_um)

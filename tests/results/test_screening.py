@@ -9,7 +9,7 @@ from histogui.results.area import Area
 from histogui.results.doubt import doubt
 from histogui.results.fragments import fragments, gravest_first
 from histogui.results.grid import Grid
-from histogui.results.reader import tile_stride
+from histogui.results.results import tile_stride
 from histogui.results.screening import screener_among
 from tests.results import planted
 

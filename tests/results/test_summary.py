@@ -8,7 +8,7 @@ from histogui.domain.task import COLORECTAL, NUCLEI, THYROID
 from histogui.results.area import Status
 from histogui.results.grid import Grid
 from histogui.results.ranking import ranked
-from histogui.results.reader import tile_stride
+from histogui.results.results import tile_stride
 from histogui.results.summary import summarise
 from tests.results.planted import area, empty, request, row, store
 

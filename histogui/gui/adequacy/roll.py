@@ -9,7 +9,7 @@ from histogui.domain.adequacy import GroupVerdict
 from histogui.domain.arrays import Ints
 from histogui.domain.drawing import Points
 from histogui.results.adequacy import Candidates, candidates
-from histogui.results.reader import Results
+from histogui.results.results import Results
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from histogui.gui.shell.actions import Action
 from histogui.gui.state.observable import derived
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
-from histogui.results.reader import Results
+from histogui.results.results import Results
 
 
 def add_export(bench: Workbench) -> None:

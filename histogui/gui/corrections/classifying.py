@@ -11,7 +11,7 @@ from histogui.gui.state.session import Notice
 from histogui.gui.viewer.parts import stroke
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
-from histogui.results.reader import Results
+from histogui.results.results import Results
 
 _TOPIC = "unclassified"
 

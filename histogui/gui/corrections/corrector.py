@@ -11,7 +11,7 @@ from histogui.gui.workbench import Workbench
 from histogui.project.patches import Patch
 from histogui.project.store import Project
 from histogui.results import correcting, wording
-from histogui.results.reader import Results
+from histogui.results.results import Results
 
 T = TypeVar("T")
 

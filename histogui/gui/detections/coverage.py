@@ -16,7 +16,7 @@ from histogui.gui.viewer.layer import TileLayer
 from histogui.gui.workbench import Workbench
 from histogui.results.area import Status
 from histogui.results.colours import GAP_COLOURS
-from histogui.results.reader import Results
+from histogui.results.results import Results
 
 Gaps = Callable[[Region], list[tuple[Region, Status]]]
 """The pieces of a region that are to be marked."""

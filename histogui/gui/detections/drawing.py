@@ -12,7 +12,7 @@ from histogui.domain.arrays import Floats, Ints, Pixels
 from histogui.gui.state.colouring import Colouring, tinted
 from histogui.gui.state.tiles import TILE_PX, Tile
 from histogui.results.colours import STEPS
-from histogui.results.reader import Results
+from histogui.results.results import Results
 
 COARSEST_OUTLINES_MPP = 1.7
 _REACH_UM = 30

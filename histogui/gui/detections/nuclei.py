@@ -13,7 +13,7 @@ from histogui.gui.state.tiles import Tile
 from histogui.gui.viewer.canvas import Viewer
 from histogui.gui.viewer.layer import TileLayer
 from histogui.gui.workbench import Workbench
-from histogui.results.reader import Results
+from histogui.results.results import Results
 
 
 class NucleiOverlay:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from histogui.results.reader import Results
+    from histogui.results.results import Results
 
 
 @dataclass(frozen=True)

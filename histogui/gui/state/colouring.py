@@ -7,7 +7,7 @@ import numpy as np
 from histogui.domain.arrays import Floats, Ints, Pixels
 from histogui.results import ranking
 from histogui.results.colours import STEPS, ramp, step_of
-from histogui.results.reader import Results
+from histogui.results.results import Results
 
 PLAIN_RGB = (0, 215, 235)
 NO_CALL_RGB = (235, 235, 235)

@@ -10,7 +10,7 @@ from histogui.domain.region import Region
 from histogui.domain.task import Label
 
 if TYPE_CHECKING:
-    from histogui.results.reader import Results
+    from histogui.results.results import Results
 
 _CLOSE_UP_UM = 28.0
 """The same for every nucleus, so that a large one looks large."""

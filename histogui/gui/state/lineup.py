@@ -12,7 +12,7 @@ from histogui.domain.vote import Queue
 from histogui.gui.state.features import features
 from histogui.gui.state.item import Item
 from histogui.results import ranking
-from histogui.results.reader import Results
+from histogui.results.results import Results
 
 _IDS_PER_SOURCE = 2**44
 

@@ -15,7 +15,7 @@ from histogui.gui.state.observable import Event, Value, derived
 if TYPE_CHECKING:  # the first screen is up before any of these is imported
     from histogui.catalog.model import Model
     from histogui.domain.drawing import Points
-    from histogui.results.reader import Results
+    from histogui.results.results import Results
     from histogui.slides import Slide
 
 

@@ -18,7 +18,7 @@ from histogui.gui.voting.witness import Witness
 from histogui.gui.widgets import button, tooltip
 from histogui.gui.workbench import Workbench
 from histogui.results.ranking import MEASUREMENTS
-from histogui.results.reader import Results
+from histogui.results.results import Results
 
 _VIEW_GRID_UM = 64
 """Views are widened to this grid, so that panning makes few notes."""

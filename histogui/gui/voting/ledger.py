@@ -12,7 +12,7 @@ from histogui.domain.geometry import match
 from histogui.domain.task import Task
 from histogui.project import ballots
 from histogui.project.store import Project
-from histogui.results.reader import Results
+from histogui.results.results import Results
 
 REGION = -1
 """The key of a drawn region, where an item of the results has its id."""

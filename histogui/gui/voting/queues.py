@@ -24,7 +24,7 @@ from histogui.project import glimpses
 from histogui.project.glimpses import Sight
 from histogui.project.identity import Identities
 from histogui.project.store import Project
-from histogui.results.reader import Results
+from histogui.results.results import Results
 
 
 @dataclass(frozen=True)
