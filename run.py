@@ -13,6 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+OLDEST_PYTHON = 3, 14
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
@@ -20,8 +21,8 @@ PYTHON = SCRIPTS / "python"
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this file is run by whatever Python there is)
-        sys.exit("HistoGUI needs Python 3.11 or later; run this file with a newer Python.")
+    if sys.version_info < OLDEST_PYTHON:  # this file is run by whatever Python there is
+        sys.exit("HistoGUI needs Python 3.14 or later; run this file with a newer Python.")
     if sys.platform == "linux":
         provide_qt_libraries()
     install()
@@ -40,13 +41,17 @@ def install() -> None:
     if stamp.exists() and stamp.read_text() == wanted:
         return
     print("Installing HistoGUI into .venv; the first time takes some minutes.", file=sys.stderr)
-    if not shutil.which("pip", path=SCRIPTS) and subprocess.call(
-        [sys.executable, "-m", "venv", VENV]
-    ):
+    if not is_usable() and subprocess.call([sys.executable, "-m", "venv", "--clear", VENV]):
         sys.exit("Python could not make .venv; on Debian or Ubuntu, install python3-venv first.")
     if subprocess.call([PYTHON, "-m", "pip", "install", "-q", "-e", ".[test,lint]"], cwd=ROOT):
         sys.exit("The installation failed, for the reason that pip gives above.")
     stamp.write_text(wanted)
+
+
+def is_usable() -> bool:
+    """Whether `.venv` is whole, and not left by a Python that is too old."""
+    check = f"import pip, sys; sys.exit(sys.version_info < {OLDEST_PYTHON})"
+    return bool(shutil.which(PYTHON)) and subprocess.call([PYTHON, "-c", check]) == 0
 
 
 def provide_qt_libraries() -> None:

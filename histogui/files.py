@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 from uuid import uuid4
 
 import platformdirs
@@ -17,7 +16,6 @@ _BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE
 BUNDLED_MODELS = _BUNDLED / "models"
 RESOURCES = _BUNDLED / "resources"
 
-T = TypeVar("T")
 _PAUSES_S = (0.02, 0.1, 0.4, 1.5) if os.name == "nt" else ()
 
 
@@ -48,7 +46,7 @@ def written_whole(target: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
 
 
-def patiently(change: Callable[[], T]) -> T:
+def patiently[T](change: Callable[[], T]) -> T:
     """Rename or delete. Windows refuses while a virus scanner or a reader has the file open."""
     for pause_s in _PAUSES_S:
         try:

@@ -4,13 +4,9 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor
 from itertools import islice
-from typing import TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
-def overlapped(
+def overlapped[T, R](
     executor: Executor, work: Callable[[T], R], items: Iterable[T], ahead: int
 ) -> Generator[list[R], None, None]:
     """The results in order, as many at a time as are ready; up to `ahead` are in hand meanwhile."""

@@ -8,7 +8,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 HERE = ROOT / "installer"
 
-PYTHON = "3.11"
+PYTHON = "3.14"
+"""conda-forge's PyTorch, which two of the installers need, has no build for 3.15 yet."""
 GLIBC_MINOR = 34  # what Qt's wheels need
 MACOS_MAJOR = 14
 CUDA = "13.0"

@@ -51,11 +51,12 @@ InstallDirRegKey HKCU "${LISTED}" InstallLocation
   Abort "${TEXT}"
 !macroend
 
-; Windows refuses to open a library that is in use for writing.
+; Windows refuses to open a library that is in use for writing. Every version of Python loads this
+; one with its first extension module.
 !macro RefuseWhileRunning
-  ${If} ${FileExists} "${RUNTIME}\python311.dll"
+  ${If} ${FileExists} "${RUNTIME}\python3.dll"
     ClearErrors
-    FileOpen $0 "${RUNTIME}\python311.dll" a
+    FileOpen $0 "${RUNTIME}\python3.dll" a
     ${If} ${Errors}
       !insertmacro Fail 3 "HistoGUI is running from $INSTDIR; close it and try again."
     ${EndIf}

@@ -4,6 +4,7 @@ Its workers read the slide and the models from shared storage, and send back wha
 results file is written here alone, as in a local run, and this process needs no torch.
 """
 
+import gc
 import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -90,6 +91,9 @@ def _connected(address: str) -> Iterator["Client"]:
         raise HistoGUIError(
             "A cluster needs Dask, which is not installed; install histogui[cluster]."
         ) from error
+    # A client that failed to connect closes when it is collected, and needs a lock for that which
+    # a starting one holds.
+    gc.collect()
     try:
         client = Client(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:

@@ -71,7 +71,7 @@ def explain_region(
     called = tiles.calls[row] if tiles.calls[row].any() else 1
     key = key or task.keys[np.argmax(tiles.probabilities[row, : len(task.keys)] * called)]
     given = np.where(tiles.declined, 0, tiles.probabilities[:, task.keys.index(key)])
-    shares = given / max(given.max(), 1e-9)
+    shares = given / given.max(initial=1e-9)
     shown = {row, *np.flatnonzero(abutting[kept] & (shares >= _FAINTEST)).tolist()}
     parts = [(places[n], pixels[kept[n]], float(shares[n])) for n in shown]
     heat = _mosaic(scan, examiner.classifier, key, Region.spanning(places), parts)

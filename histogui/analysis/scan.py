@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from histogui.catalog.model import Model
 from histogui.domain.arrays import Floats, Outline, Pixels
 from histogui.domain.errors import HistoGUIError
@@ -37,10 +39,10 @@ class Picture:
         return replace(self, pixels=resample(self.pixels, self.mpp / mpp), mpp=mpp)
 
     def to_slide(self, points: Floats) -> Floats:
-        return points * self._step + self.corner
+        return np.asarray(points * self._step + self.corner)
 
     def from_slide(self, points: Floats) -> Floats:
-        return (points - self.corner) / self._step
+        return np.asarray((points - self.corner) / self._step)
 
     @property
     def _step(self) -> tuple[float, float]:

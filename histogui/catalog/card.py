@@ -1,7 +1,7 @@
 """`card.json`: all that is known of a model but its weights."""
 
 import hashlib
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 from pydantic import AwareDatetime, BaseModel, ConfigDict, JsonValue, PositiveInt
@@ -73,9 +73,6 @@ class Figures(_Part):
     """Single-label: a least confidence, the share that reaches it, and that share's accuracy."""
 
 
-_Measured = TypeVar("_Measured", Calibration, Figures)
-
-
 class ModelCard(_Part):
     format: int = CARD_FORMAT
     name: str
@@ -136,7 +133,7 @@ class ModelCard(_Part):
     def in_another_lab(self) -> "ModelCard":
         """The same card, for readers to whom the material that it was checked on is not local."""
 
-        def foreign(measured: _Measured) -> _Measured:
+        def foreign[Measured: (Calibration, Figures)](measured: Measured) -> Measured:
             material = measured.material.model_copy(update={"local": False})
             return measured.model_copy(update={"material": material})
 

@@ -74,7 +74,7 @@ def frame(pixels: Pixels, mpp: float, view: View, unit_is_nucleus: bool = False)
 
 def crop_centre(outline: Outline) -> Floats:
     """The point of an outline that lands in the middle of its crop."""
-    return cast(Floats, (outline.min(axis=0) + outline.max(axis=0)) / 2)
+    return (outline.min(axis=0) + outline.max(axis=0)) / 2
 
 
 def cut_nuclei(

@@ -48,4 +48,4 @@ def blurred(pixels: Pixels, mpp: float, shape: tuple[int, int]) -> Bools:
     own = np.where(soft, 1, -1).astype(np.float32) * telling
     votes = cv2.boxFilter(own, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
     doubtful = soft | (fine < _SURELY_SHARP * coarse)
-    return np.where(telling, doubtful & (votes + own / 2 > 0), votes >= 2)
+    return np.asarray(np.where(telling, doubtful & (votes + own / 2 > 0), votes >= 2))

@@ -48,4 +48,4 @@ def covered(pixels: Pixels, mpp: float) -> tuple[Bools, Bools]:
     lengths = boxes[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1)
     strokes = lengths >= min(_SHORTEST_STROKE_UM / (step * mpp), *even.shape)
     strokes[0] = False  # the background
-    return strokes[numbers], cv2.dilate(unlit, reach) > 0
+    return strokes[np.asarray(numbers, np.int32)], cv2.dilate(unlit, reach) > 0

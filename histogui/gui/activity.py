@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
@@ -19,7 +18,6 @@ from histogui.jobs.job import Job
 from histogui.jobs.pace import Pace
 from histogui.results import wording
 
-T = TypeVar("T")
 _BAR_STEPS = 1000
 
 
@@ -50,7 +48,7 @@ class Activities(QFrame):
         bench.window.closing.listen(lambda _: self._cancel_all())
         self.hide()
 
-    def run(
+    def run[T](
         self,
         job: Job,
         then: Callable[[T], object],

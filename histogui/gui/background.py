@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import TypeVar, cast
+from typing import cast
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -13,7 +13,6 @@ from histogui.gui.state.observable import Event
 from histogui.jobs.job import Job
 from histogui.jobs.lane import Lane
 
-T = TypeVar("T")
 Cancel = Callable[[], object]
 Failed = Callable[[BaseException], object]
 
@@ -50,7 +49,7 @@ class Background(QObject):
         self._closed = False
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
-    def read(
+    def read[T](
         self,
         work: Callable[[], T],
         then: Callable[[T], object] = nothing,
@@ -63,7 +62,7 @@ class Background(QObject):
             future = self._readers.submit(work)
             self._await(future, future.cancel, then, topic, ended)
 
-    def write(
+    def write[T](
         self,
         work: Callable[[], T],
         then: Callable[[T], object] = nothing,
@@ -75,7 +74,7 @@ class Background(QObject):
             future = self._writer.submit(work)
             self._await(future, future.cancel, then, None, ended)
 
-    def run(
+    def run[T](
         self,
         job: Job,
         then: Callable[[T], object] = nothing,
@@ -118,7 +117,7 @@ class Background(QObject):
         self._readers.shutdown(cancel_futures=True)
         self._writer.shutdown()
 
-    def _await(
+    def _await[T](
         self,
         future: Future[T],
         cancel: Cancel,
@@ -145,7 +144,7 @@ class Background(QObject):
 
         future.add_done_callback(lambda done: self.post(partial(finish, done)))
 
-    def _hand_over(self, future: Future[T], then: Callable[[T], object], failed: Failed) -> None:
+    def _hand_over[T](self, future: Future[T], then: Callable[[T], object], failed: Failed) -> None:
         error = future.exception()
         if error is None:
             then(future.result())

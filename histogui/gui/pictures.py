@@ -4,15 +4,12 @@ import os
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
-from typing import Generic, TypeVar
 
 import numpy as np
 from PySide6.QtGui import QImage
 
 from histogui.domain.arrays import Pixels
 from histogui.gui.background import Background
-
-K = TypeVar("K", bound=Hashable)
 
 # So few that a change of view takes effect at once, and no cache starves another or the UI thread.
 _AT_ONCE = 2 if (os.cpu_count() or 1) > 2 else 1
@@ -31,7 +28,7 @@ def to_image(pixels: Pixels) -> QImage:
     return QImage(pixels.data, width, height, width * channels, given).convertToFormat(fastest)
 
 
-class PictureCache(Generic[K]):
+class PictureCache[K: Hashable]:
     """Makes the pictures that were last wanted, and forgets those least recently used.
 
     A view that needs more than the budget, as on a very large display, gets what it needs.

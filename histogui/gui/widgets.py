@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -21,13 +20,11 @@ from PySide6.QtWidgets import (
 
 from histogui.gui.state.observable import Value
 
-T = TypeVar("T")
-W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | None
 """In a row or column, None is the space that stretches."""
 
 
-def styled(widget: W, role: str) -> W:
+def styled[W: QWidget](widget: W, role: str) -> W:
     if widget.property("role") == role:
         return widget
     widget.setProperty("role", role)
@@ -97,7 +94,7 @@ def slider(name: str, percent: Value[int]) -> QSlider:
     return made
 
 
-class Choice(QComboBox, Generic[T]):
+class Choice[T](QComboBox):
     """A drop-down list that shows and sets a value."""
 
     def __init__(self, name: str, value: Value[T], letters: int = 16) -> None:

@@ -1,7 +1,7 @@
 """What every feature is handed."""
 
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import cast
 
 from histogui import files, storage
 from histogui.gui.background import Background
@@ -11,8 +11,6 @@ from histogui.gui.shell.window import MainWindow
 from histogui.gui.state.observable import Event, Value
 from histogui.gui.state.session import Session
 from histogui.gui.state.settings import Settings
-
-T = TypeVar("T")
 
 
 class Workbench:
@@ -31,7 +29,7 @@ class Workbench:
         for problem in filter(None, (self.settings.problem, storage.recover())):
             self.fail(problem)
 
-    def part(self, kind: Callable[["Workbench"], T]) -> T:
+    def part[T](self, kind: Callable[["Workbench"], T]) -> T:
         """The window's one `kind(workbench)`, made on first use: how features find each other."""
         if kind not in self._parts:
             self._parts[kind] = kind(self)

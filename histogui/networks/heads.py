@@ -1,15 +1,12 @@
 """From a backbone's feature maps to a classifier's outputs."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from histogui.networks import measurements
-
-_T = TypeVar("_T")
 
 
 class LinearHead(nn.Module):
@@ -98,7 +95,7 @@ class NucleusHead(nn.Module):
         return outputs
 
 
-def _early(stages: Sequence[_T]) -> Sequence[_T]:
+def _early[T](stages: Sequence[T]) -> Sequence[T]:
     """Two stages that decide nothing, but know a stain, and so join the features."""
     return stages[:-1][:2]
 

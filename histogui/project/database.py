@@ -66,7 +66,7 @@ class Database:
         with self._explained():
             # Even a reader opens for writing where it may, to roll back what a crash left.
             self._connection = sqlite3.connect(
-                path, _PATIENCE_S, isolation_level=None, check_same_thread=False
+                path, timeout=_PATIENCE_S, isolation_level=None, check_same_thread=False
             )
         try:
             for setting in ("synchronous=EXTRA", "secure_delete=ON", "trusted_schema=OFF"):

@@ -7,7 +7,7 @@ heads are the records that nothing supersedes; there are several only after a me
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from typing import NamedTuple, TypeVar, get_args
+from typing import NamedTuple, get_args
 
 # Loaded now: pydantic's lazy import of it fails once PySide6 has hooked the import system.
 import pydantic.types  # noqa: F401
@@ -23,7 +23,6 @@ Thing = (
     | vote.Item | vote.Vote | vote.Adjudication | vote.ReadingList
     | adequacy.GroupVerdict | conclusion.Conclusion
 )  # fmt: skip
-T = TypeVar("T", bound=Thing)
 
 KINDS: dict[str, type[Thing]] = {kind.__name__: kind for kind in get_args(Thing)}
 
@@ -64,7 +63,7 @@ def encode(thing: Thing) -> str:
         ) from error
 
 
-def decode(kind: type[T], body: str) -> T:
+def decode[T: Thing](kind: type[T], body: str) -> T:
     thing = _adapter(kind.__name__).validate_json(body)
     assert isinstance(thing, kind)
     return thing

@@ -17,7 +17,7 @@ from histogui.files import is_occupied
 from histogui.project import lock
 from histogui.project.backups import PROJECT_FILE, AutomaticBackups, back_up
 from histogui.project.database import Database
-from histogui.project.records import Record, T, Thing, decode, encode, heads, scope_of
+from histogui.project.records import Record, Thing, decode, encode, heads, scope_of
 
 
 def new_id() -> str:
@@ -178,7 +178,7 @@ class Project:
                 return readers[record.thing]
         return self._newcomers.setdefault(key, Reader(new_id(), name.strip()))
 
-    def all(self, kind: type[T], slide: str | None = None, prefix: str = "") -> list[T]:
+    def all[T: Thing](self, kind: type[T], slide: str | None = None, prefix: str = "") -> list[T]:
         """The things in force, the latest changed last: on one slide, or by how the id starts."""
         if slide is None:
             condition, values = "thing >= ? AND thing < ?", [prefix, prefix + "\U0010ffff"]
@@ -187,7 +187,7 @@ class Project:
         records = self.database.records(f"kind = ? AND {condition}", kind.__name__, *values)
         return _in_force(kind, records)
 
-    def get(self, kind: type[T], id: str) -> T | None:
+    def get[T: Thing](self, kind: type[T], id: str) -> T | None:
         records = self.database.records("kind = ? AND thing = ?", kind.__name__, id)
         return next(iter(_in_force(kind, records)), None)
 
@@ -256,6 +256,6 @@ class Project:
         self._undone.clear()
 
 
-def _in_force(kind: type[T], records: list[Record]) -> list[T]:
+def _in_force[T: Thing](kind: type[T], records: list[Record]) -> list[T]:
     bodies = (standing[-1].body for standing in heads(records).values())
     return [decode(kind, body) for body in bodies if body is not None]

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import TypeVar
 
 from histogui.domain.adequacy import GroupVerdict
 from histogui.domain.ballot import Ballot
@@ -16,8 +15,6 @@ from histogui.project.history import last_changed
 from histogui.project.identity import Identities, reader_names
 from histogui.project.store import Project
 from histogui.report.survey import Survey
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -36,7 +33,7 @@ class Readings:
 def read_readings(project: Project, survey: Survey, own_only: bool) -> Readings:
     names, me = reader_names(project), Identities(project)(project.reader.id)
 
-    def shown(by_reader: Mapping[str, T]) -> dict[str, T]:
+    def shown[T](by_reader: Mapping[str, T]) -> dict[str, T]:
         order = sorted(by_reader, key=lambda reader: (reader != me, names.get(reader, "")))
         return {reader: by_reader[reader] for reader in order if reader == me or not own_only}
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import TypeVar
 
 import numpy as np
 
@@ -10,8 +9,6 @@ from histogui.domain.arrays import Floats, Ints
 from histogui.domain.flaw import Flaw
 from histogui.domain.region import Region
 from histogui.results.area import Status
-
-T = TypeVar("T")
 
 
 def cells_at(gaps: Ints, region: Region, points: Floats) -> Ints:
@@ -40,7 +37,7 @@ def blocks(cells: Ints) -> Iterator[tuple[int, tuple[int, int, int, int]]]:
             yield value, (left, top, columns, rows)
 
 
-def _runs(values: Sequence[T]) -> Iterator[tuple[T, int, int]]:
+def _runs[T](values: Sequence[T]) -> Iterator[tuple[T, int, int]]:
     """Each run of equal values: the value, its start and its length."""
     start = 0
     for value, run in groupby(values):

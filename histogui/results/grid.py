@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from histogui.domain.arrays import Floats
 from histogui.domain.region import Region
 from histogui.slides.scale import Scale
@@ -33,7 +35,7 @@ class Grid:
 
     def to_um(self, points: Floats) -> Floats:
         """From level-0 pixels to µm from the corner of the bounds."""
-        return (points - (self.bounds.x, self.bounds.y)) * (self.mpp_x, self.mpp_y)
+        return np.asarray((points - (self.bounds.x, self.bounds.y)) * (self.mpp_x, self.mpp_y))
 
     @property
     def columns(self) -> int:

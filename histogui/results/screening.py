@@ -43,4 +43,4 @@ def reasons(
     given = opinions[:, 1:] @ members
     confident = given.max(axis=1) >= max(screener.min_confidence, 0.5)
     familiar = ~unfamiliar_rows(opinions[:, 0], numbers, screener, stain)
-    return np.where(confident & familiar, given.argmax(axis=1), ASKED)
+    return np.asarray(np.where(confident & familiar, given.argmax(axis=1), ASKED))

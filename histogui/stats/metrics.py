@@ -16,6 +16,8 @@ CHANCE_AUC = 0.55
 """A label whose interval reaches down to this is not validated."""
 _RESAMPLES = 1000
 
+type _Amounts = Floats | Ints | np.number
+
 
 def auc(scores: Floats, truth: Floats) -> float:
     return float(_weighted_auc(scores, truth, np.ones((1, len(scores))))[0])
@@ -47,8 +49,8 @@ def _weighted_auc(scores: Floats, truth: Floats, weights: Floats | Ints) -> Floa
     return ratio(wins, present.sum(axis=1) * absent.sum(axis=1))
 
 
-def ratio(part: Floats | Ints, whole: Floats | Ints) -> Floats:
-    return np.where(whole > 0, part / np.where(whole > 0, whole, 1), np.nan)
+def ratio(part: _Amounts, whole: _Amounts) -> Floats:
+    return np.asarray(part / np.where(whole > 0, whole, np.nan))
 
 
 def mean(values: Iterable[float] | Floats) -> float:
@@ -65,7 +67,9 @@ def f1(calls: Bools, truth: Floats, axis: int | None) -> Floats:
 def best_thresholds(probabilities: Floats, truth: Floats) -> Floats:
     """Per label, the grid value with the highest F1; a half where the label never occurs."""
     scores = np.nan_to_num([f1(probabilities >= value, truth, axis=0) for value in THRESHOLD_GRID])
-    return np.where((truth == 1).any(axis=0), THRESHOLD_GRID[scores.argmax(axis=0)], 0.5)
+    best: Floats = THRESHOLD_GRID[scores.argmax(axis=0)]
+    best[~(truth == 1).any(axis=0)] = 0.5
+    return best
 
 
 def average_precision(scores: Floats, truth: Floats) -> float:

@@ -120,4 +120,5 @@ def _winners(share: Floats | Ints) -> Floats:
 
 def _normalised(weights: Floats | Ints) -> Floats:
     total = weights.sum(axis=-1, keepdims=True)
-    return np.where(total > 0, weights / np.where(total > 0, total, 1), 1 / weights.shape[-1])
+    even = np.full(weights.shape, 1 / weights.shape[-1])
+    return np.divide(weights, total, out=even, where=total > 0)

@@ -53,8 +53,8 @@ def _fit(reference: Reference, features: Tensor, groups: Ints) -> float:
     strangeness = np.empty(len(groups))
     for part in np.unique(groups % _PARTS):
         own = groups % _PARTS == part
-        reference.fit(features[~own])
-        strangeness[own] = reference.strangeness(features[own]).cpu().numpy()
+        reference.fit(features[torch.from_numpy(~own)])
+        strangeness[own] = reference.strangeness(features[torch.from_numpy(own)]).cpu().numpy()
     reference.fit(features)
     medians = [np.median(strangeness[groups == group]) for group in np.unique(groups)]
     return round(float(np.quantile(medians, _QUANTILE)) * _MARGIN, 3)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from typing import cast
 
 import numpy as np
 
@@ -36,7 +35,7 @@ class Labelled:
 
     @property
     def measurable(self) -> Bools:
-        return cast(Bools, ~np.isnan(self.truth).all(axis=1))
+        return ~np.isnan(self.truth).all(axis=1)
 
     def can_measure(self, rows: Ints) -> bool:
         return (

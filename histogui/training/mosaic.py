@@ -69,7 +69,7 @@ def draw_mosaic(
     """`side` × `side` patches at `mpp`."""
     patches, maps, boxes = [], [], [np.zeros((0, 4))]
     count = 0
-    for place, index in enumerate(chance.choice(len(fields), side * side, p=weights)):
+    for place, index in enumerate(chance.choice(len(fields), side * side, p=weights).tolist()):
         pixels, instances = _spoil(*_patch(fields[index], mpp, chance), chance)
         numbers, own = _boxes(instances)
         renumbered = np.zeros(instances.max() + 1, np.int32)

@@ -90,7 +90,7 @@ class Mosaic:
         def encoded(shown, x, y):
             whole = np.vstack([np.hstack(pictures[list(line)]) for line in shown])
             tile = np.ascontiguousarray(whole[y : y + _TILE_PX, x : x + _TILE_PX])
-            return imagecodecs.jpeg8_encode(tile, 90, subsampling="420")
+            return imagecodecs.jpeg_encode(tile, 90, subsampling="420")
 
         layout = np.pad(self.layout, (0, _TILE_PX), constant_values=GLASS)
         for y in range(0, height, _TILE_PX):

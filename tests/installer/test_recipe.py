@@ -39,9 +39,9 @@ def test_associated_files_are_slides():
     assert {f".{suffix}" for suffix in recipe.ASSOCIATED} < set(SUFFIXES)
 
 
-def test_windows_watches_the_library_of_the_bundled_python():
+def test_windows_watches_a_library_that_an_older_installation_has_too():
     libraries = re.findall(r"python\d+\.dll", (recipe.HERE / "windows.nsi").read_text())
-    assert set(libraries) == {f"python{recipe.PYTHON.replace('.', '')}.dll"}
+    assert set(libraries) == {"python3.dll"}
 
 
 def test_notices_hold_each_licence_and_the_models_credits(tmp_path):

@@ -49,7 +49,7 @@ def test_levels_that_could_never_be_shown_are_refused(tmp_path, levels, cause):
 
 
 def test_a_tile_that_is_a_bomb_is_only_unreadable(tmp_path):
-    sound = imagecodecs.jpeg8_encode(picture(64, 64))
+    sound = imagecodecs.jpeg_encode(picture(64, 64))
     bomb = sound.replace(b"\x08\x00\x40\x00\x40", b"\x08\xff\x00\xff\x00")  # 65,280 px a side
     options = {"dtype": np.uint8, "tile": (64, 64), "compression": "jpeg", "ome": True}
     tiles = iter([bomb, *[sound] * 7])

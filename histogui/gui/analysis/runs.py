@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TypeVar
 
 from histogui.domain.errors import HistoGUIError
 from histogui.domain.progress import Progress, Report, silent
@@ -17,8 +16,6 @@ from histogui.gui.state.observable import Event, Value, derived
 from histogui.gui.workbench import Workbench
 from histogui.jobs.job import Job
 from histogui.slides import ScaleNeeded
-
-T = TypeVar("T")
 
 _QUICK_MM2 = 1.5
 """More than this would keep heatmaps waiting, and gets a worker of its own."""
@@ -75,7 +72,7 @@ class Analyses:
         job = Job(title, f"histogui.analysis.run:{function}", {"request": request})
         self.run(job, [request.fingerprint], lambda _: None, lane=lane)
 
-    def run(
+    def run[T](
         self,
         job: Job,
         fingerprints: Collection[str],

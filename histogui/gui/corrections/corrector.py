@@ -1,7 +1,6 @@
 """Makes the reader's corrections, and says how each went. No widgets."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from histogui.domain.corrections import Slip
 from histogui.domain.drawing import Correction, Points
@@ -12,8 +11,6 @@ from histogui.project.patches import Patch
 from histogui.project.store import Project
 from histogui.results import correcting, wording
 from histogui.results.results import Results
-
-T = TypeVar("T")
 
 _DONE = {
     "add": "Added",
@@ -34,7 +31,7 @@ class Corrector:
         self._session.results.watch(self._select_new)
         self._session.slide.on_change(self._forget)
 
-    def correct(self, how: Callable[[Project, Results, T], Correction], what: T) -> None:
+    def correct[T](self, how: Callable[[Project, Results, T], Correction], what: T) -> None:
         """`how` is one of the functions in `results.correcting`."""
         if results := self._session.results.value:
             self._session.detections_shown.set(True)
@@ -85,7 +82,7 @@ class Corrector:
         self.outcome.set("")
 
 
-def _or_slip(work: Callable[[], T]) -> T | Slip:
+def _or_slip[T](work: Callable[[], T]) -> T | Slip:
     """A slip is told beside the tools. Any other failure goes the usual, louder way."""
     try:
         return work()

@@ -87,4 +87,4 @@ def _density(results: Results, rows: Ints, look: Look, tile: Tile) -> Pixels:
 
 
 def _in_tile(points: Floats, tile: Tile) -> Floats:
-    return (points - (tile.region.x, tile.region.y)) / tile.downsample
+    return np.asarray((points - (tile.region.x, tile.region.y)) / tile.downsample)

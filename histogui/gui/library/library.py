@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from histogui import storage
 from histogui.domain.errors import HistoGUIError
@@ -17,8 +16,6 @@ from histogui.gui.workbench import Workbench
 from histogui.project import cases
 from histogui.project.store import Project, default_folder, is_project
 from histogui.slides import SlideInfo
-
-T = TypeVar("T")
 
 
 class Library:
@@ -61,7 +58,7 @@ class Library:
 
         self._background.write(swap, opened, ended=ended)
 
-    def use(
+    def use[T](
         self,
         work: Callable[[Project], T],
         then: Callable[[T], object] = nothing,
@@ -83,7 +80,7 @@ class Library:
         self._background.write(with_project, then, ended=ended)
         self._background.write(self._state, self.state.set)
 
-    def use_at_length(
+    def use_at_length[T](
         self, title: str, work: Callable[[Project, Report], T], then: Callable[[T], object]
     ) -> None:
         """As `use`, with a bar and Cancel."""

@@ -1,12 +1,10 @@
 """Values that tell their watchers when they change."""
 
 from collections.abc import Callable
-from typing import Generic, Protocol, TypeVar
-
-T = TypeVar("T")
+from typing import Protocol
 
 
-class Event(Generic[T]):
+class Event[T]:
     def __init__(self) -> None:
         self._listeners: list[Callable[[T], object]] = []
 
@@ -18,7 +16,7 @@ class Event(Generic[T]):
             listener(payload)
 
 
-class Value(Generic[T]):
+class Value[T]:
     """Holds something immutable that `!=` can compare. Watchers stay for the window's life."""
 
     def __init__(self, value: T) -> None:
@@ -54,7 +52,7 @@ def follow(react: Callable[[], object], *sources: Changing) -> None:
     react()
 
 
-def derived(compute: Callable[[], T], *sources: Changing) -> Value[T]:
+def derived[T](compute: Callable[[], T], *sources: Changing) -> Value[T]:
     """A value that is computed afresh after each change of any source."""
     result = Value(compute())
     for source in sources:

@@ -4,15 +4,13 @@ import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
 from histogui.domain.errors import HistoGUIError
 from histogui.files import set_aside, written_whole
 from histogui.gui.state.observable import Value
 
 SETTINGS_FORMAT = 1
-
-T = TypeVar("T", bool, int, float, str, list[str], dict[str, str])
 
 
 class Settings:
@@ -38,7 +36,9 @@ class Settings:
         except (OSError, ValueError, LookupError, TypeError, RecursionError):
             self._start_afresh()
 
-    def remembered(self, key: str, default: T) -> Value[T]:
+    def remembered[T: (bool, int, float, str, list[str], dict[str, str])](
+        self, key: str, default: T
+    ) -> Value[T]:
         """The one value of that key, which is saved whenever it changes."""
         if key not in self._values:
             stored = self._stored.get(key)

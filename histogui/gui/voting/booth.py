@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from histogui.domain import answering
 from histogui.domain.drawing import Correction
@@ -19,8 +18,6 @@ from histogui.gui.workbench import Workbench
 from histogui.project import voting
 from histogui.project.identity import Identities, reader_names
 from histogui.project.store import Project
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -80,7 +77,7 @@ class Booth:
     def withdraw(self) -> None:
         self._vote(lambda _task, mine, _: [answering.withdrawn(one) for one in mine])
 
-    def edit(self, work: Callable[[Project], T], then: Callable[[T], object]) -> None:
+    def edit[T](self, work: Callable[[Project], T], then: Callable[[T], object]) -> None:
         """Change ballots without `stale`: `then`, called only on success, shows the change."""
 
         def done(outcome: tuple[T, object]) -> None:
