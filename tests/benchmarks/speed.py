@@ -4,6 +4,7 @@ The others are timed on their networks alone, with random weights, in 32 bits as
 """
 
 import statistics
+import subprocess
 import time
 from functools import partial
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
@@ -105,6 +106,16 @@ def against_peers():
         yield Figure(what, "not measured: instanseg-torch is not installed")
 
 
+def gpu_use(work):
+    """The share of the time in which a kernel ran, as the driver samples it."""
+    query = "nvidia-smi --query-gpu=utilization.gpu,memory.used --format=csv,noheader,nounits -i 0"
+    with subprocess.Popen([*query.split(), "--loop-ms=100"], stdout=subprocess.PIPE) as watcher:
+        work()
+        watcher.terminate()
+        busy, mib = np.loadtxt(watcher.stdout.readlines()[:-1], delimiter=",").T
+    return Figure("GPU use meanwhile", f"{busy.mean():.0f}% of the time, {mib.max():,.0f} MiB")
+
+
 def scaling():
     dense, dense_10, sparse = (request(each.path, "thyroid") for each in (DENSE, DENSE_10, SPARSE))
     once, tenfold = in_turns(partial(storing_s, dense), partial(storing_s, dense_10))
@@ -114,6 +125,7 @@ def scaling():
     yield Figure("Dense smear", f"{per_mm2:.2f} s/mm², {per_s:,.0f} nuclei/s")
     if loaded.device_named(None).is_cuda:
         yield under("Dense smear on CUDA", per_mm2, 0.2, "s/mm²")
+        yield gpu_use(partial(storing_s, dense_10))
     took = storing_s(sparse)
     what = f"Sparse smear of {SPARSE.mm2:.0f} mm², with {count(sparse):,} nuclei"
     yield Figure(what, f"{took:.1f} s")
