@@ -35,7 +35,7 @@ class Fault(Exception):
         return str(self.args[0])
 
     @staticmethod
-    def of(error: BaseException) -> "Fault":
+    def of(error: BaseException) -> Fault:
         return Fault("".join(traceback.format_exception(error)), outline(error))
 
 

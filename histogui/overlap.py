@@ -8,7 +8,7 @@ from itertools import islice
 
 def overlapped[T, R](
     executor: Executor, work: Callable[[T], R], items: Iterable[T], ahead: int
-) -> Generator[list[R], None, None]:
+) -> Generator[list[R]]:
     """The results in order, as many at a time as are ready; up to `ahead` are in hand meanwhile."""
     futures = (executor.submit(work, item) for item in items)
     in_hand = deque(islice(futures, ahead))

@@ -6,13 +6,13 @@ results file is written here alone, as in a local run, and this process needs no
 
 import gc
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from importlib import metadata
-from itertools import chain
+from itertools import batched, chain
 from typing import TYPE_CHECKING
 
 from histogui import __version__
@@ -63,7 +63,7 @@ def analyse_on(address: str, request: Request, report: Report = silent) -> None:
         def examine_all(numbers: list[int]) -> Batches:
             tasks = _TASKS_PER_THREAD * max(1, sum(client.nthreads().values()))
             size = min(math.ceil(len(numbers) / tasks), _MOST_AREAS) or 1
-            parts = [numbers[start : start + size] for start in range(0, len(numbers), size)]
+            parts = list(batched(numbers, size, strict=False))
             # All at once: workers that join meanwhile then find work, and Dask holds back the rest.
             for ready in overlapped(executor, partial(_examine, sent), parts, len(parts)):
                 yield list(chain.from_iterable(ready))
@@ -84,7 +84,7 @@ def analyse_on(address: str, request: Request, report: Report = silent) -> None:
 
 
 @contextmanager
-def _connected(address: str) -> Iterator["Client"]:
+def _connected(address: str) -> Iterator[Client]:
     try:
         from distributed import Client
     except ImportError as error:
@@ -122,7 +122,7 @@ def _grid(request: Request) -> Grid:
         return examiner.grid
 
 
-def _examine(request: Request, numbers: list[int]) -> list[Examined]:
+def _examine(request: Request, numbers: Iterable[int]) -> list[Examined]:
     from histogui.analysis.run import examine
 
     return_freed_memory()  # these processes are not started as our own workers are
@@ -131,7 +131,7 @@ def _examine(request: Request, numbers: list[int]) -> list[Examined]:
 
 
 @contextmanager
-def _examiner(request: Request) -> Iterator["Examiner"]:
+def _examiner(request: Request) -> Iterator[Examiner]:
     import torch
 
     from histogui.analysis.run import open_examiner

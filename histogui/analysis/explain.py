@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import batched
 
 import numpy as np
 import torch
@@ -55,8 +56,7 @@ def classify(request: Request, drawn: Sequence[Points]) -> None:
         return
     card, scan = request.model.card, loaded.kept_open(request)
     classifier, view = loaded.classifier(request.model, request.device), network_view(card)
-    for start in range(0, len(drawn), _BATCH):
-        batch = drawn[start : start + _BATCH]
+    for batch in batched(drawn, _BATCH, strict=False):
         pictures = [
             _picture(scan, card, outline, _square(scan, crop_centre(outline), view))
             for outline in arrays(batch)

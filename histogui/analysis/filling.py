@@ -13,7 +13,7 @@ from histogui.results.request import Request
 from histogui.results.store import DamagedResults, open_store
 from histogui.results.trimming import mark_used, trim_if_due
 
-Batches = Generator[list[Examined], None, None]
+type Batches = Generator[list[Examined]]
 """Each is stored in one transaction. Closing the generator stops the work."""
 
 

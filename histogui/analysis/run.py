@@ -19,7 +19,7 @@ from histogui.results.area import Area, Examined, Status
 from histogui.results.request import Request
 from histogui.slides import UnreadableArea
 
-Examiner = NucleusExaminer | TileExaminer
+type Examiner = NucleusExaminer | TileExaminer
 
 _MAX_THREADS = 8  # each holds an area's pixels and feature maps, and Python runs only one at a time
 _AHEAD_PER_THREAD = 64  # about as many areas of glass as take the time of one of tissue

@@ -32,7 +32,7 @@ class Picture:
     whole: bool = True
     """False if some of it could not be decoded, and is `DAMAGE_COLOUR`."""
 
-    def at(self, mpp: float) -> "Picture":
+    def at(self, mpp: float) -> Picture:
         """Resampled, unless the change is so small that it would only blur."""
         if abs(self.mpp / mpp - 1) <= SAME_SCALE:
             return self

@@ -35,7 +35,7 @@ class TileExaminer:
     """It sees its own tile, at its own scale, about the same centre."""
 
     @staticmethod
-    def of(scan: Scan, request: Request) -> "TileExaminer":
+    def of(scan: Scan, request: Request) -> TileExaminer:
         screener = loaded.classifier(request.screener, request.device) if request.screener else None
         return TileExaminer(scan, loaded.classifier(request.model, request.device), screener)
 

@@ -130,7 +130,7 @@ class ModelCard(_Part):
         is_class = self.task.kind == "single-label" and key in self.task.keys
         return self.min_confidence if is_class else self.thresholds.get(key, 0.5)
 
-    def in_another_lab(self) -> "ModelCard":
+    def in_another_lab(self) -> ModelCard:
         """The same card, for readers to whom the material that it was checked on is not local."""
 
         def foreign[Measured: (Calibration, Figures)](measured: Measured) -> Measured:

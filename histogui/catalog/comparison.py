@@ -32,7 +32,7 @@ def last_comparison(one: str, other: str) -> Comparison | None:
     """Of two versions, in either order. One that cannot be read is simply measured again."""
     try:
         return Comparison.model_validate_json(_path(one, other).read_bytes())
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return None
 
 

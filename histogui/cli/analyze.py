@@ -58,7 +58,7 @@ def command(
         out.mkdir(parents=True, exist_ok=True)
         report = cleanup.enter_context(progress_bar())
         # One keeps up with any workstation; a cluster finds nuclei faster than it can write them.
-        count = min(os.cpu_count() or 1, len(paths), _MOST_EXPORTS) if scheduler else 1
+        count = min(os.process_cpu_count() or 1, len(paths), _MOST_EXPORTS) if scheduler else 1
         exporters = [Lane(warm=True) for _ in range(count)]
         for lane in exporters:
             cleanup.callback(lane.close)

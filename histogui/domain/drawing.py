@@ -12,7 +12,7 @@ from histogui.domain.arrays import Outline
 from histogui.domain.geometry import corners
 from histogui.domain.region import Region
 
-Points = tuple[tuple[float, float], ...]
+type Points = tuple[tuple[float, float], ...]
 """Vertices as they are stored: rounded, comparable and hashable."""
 
 Shape = Literal["rectangle", "ellipse", "polygon", "freehand", "point", "ruler", "polyline"]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from histogui.domain.arrays import Floats, Ints, Outline
 from histogui.domain.region import Region
 
-Geometries = NDArray[np.object_]
+type Geometries = NDArray[np.object_]
 """An array of shapely's geometries."""
 
 _TINY = 1e-12

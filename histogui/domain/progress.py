@@ -13,7 +13,7 @@ class Progress:
     total: int
 
 
-Report = Callable[[Progress], None]
+type Report = Callable[[Progress], None]
 """Called between steps. It raises `Cancelled` to stop the work."""
 
 

@@ -35,11 +35,11 @@ class Region:
         return self.width * self.height
 
     @staticmethod
-    def around(x: float, y: float, side: float) -> "Region":
+    def around(x: float, y: float, side: float) -> Region:
         return Region(x - side / 2, y - side / 2, side, side)
 
     @staticmethod
-    def spanning(regions: Sequence["Region"]) -> "Region":
+    def spanning(regions: Sequence[Region]) -> Region:
         x, y = min(each.x for each in regions), min(each.y for each in regions)
         right, bottom = max(each.right for each in regions), max(each.bottom for each in regions)
         return Region(x, y, right - x, bottom - y)
@@ -50,12 +50,12 @@ class Region:
     def contains(self, x: float, y: float) -> bool:
         return self.x <= x < self.right and self.y <= y < self.bottom
 
-    def grown(self, margin: float) -> "Region":
+    def grown(self, margin: float) -> Region:
         return Region(
             self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin
         )
 
-    def intersection(self, other: "Region") -> "Region | None":
+    def intersection(self, other: Region) -> Region | None:
         x, y = max(self.x, other.x), max(self.y, other.y)
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Region(x, y, right - x, bottom - y) if right > x and bottom > y else None

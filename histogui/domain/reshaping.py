@@ -9,7 +9,7 @@ from histogui.domain.arrays import Floats, Outline
 from histogui.domain.drawing import Annotation, as_points, bounds
 from histogui.domain.geometry import corners, polygons
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 _BOXES = ("rectangle", "ellipse")
 _CHAINS = ("polygon", "freehand", "polyline")

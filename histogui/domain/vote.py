@@ -9,7 +9,7 @@ from histogui.domain.region import Region
 from histogui.domain.task import NOT_TARGET, Task
 
 Answer = Literal["present", "absent", "cannot assess"]
-Answers = Mapping[str, str]
+type Answers = Mapping[str, str]
 """By question; one that is left out is unanswered.
 
 A multi-label task asks one question per label key, answered with an `Answer`. A single-label task

@@ -42,7 +42,7 @@ def _lines(path: Path, rows: Iterable[Iterable[object]]) -> Iterator[list[str]]:
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
-    except (HistoGUIError, MemoryError, PermissionError):
+    except HistoGUIError, MemoryError, PermissionError:
         raise
     except Exception as error:  # openpyxl raises every kind of error for a broken file
         entities = isinstance(error.__cause__ or error, DefusedXmlException)

@@ -40,6 +40,6 @@ def is_finished(folder: Path, stem: str, request: Request) -> bool:
 def _summary(folder: Path, stem: str) -> dict[str, object]:
     try:
         fields = json.loads(export_paths(folder, stem)[-1].read_bytes())
-    except (OSError, ValueError, RecursionError):
+    except OSError, ValueError, RecursionError:
         return {}
     return fields if isinstance(fields, dict) else {}

@@ -39,9 +39,7 @@ class _Properties(BaseModel):
     classification: _Classification | str | None = None
     color: _Colour = None
     metadata: dict[str, JsonValue] | None = None
-    children: list["_Feature"] = Field(
-        [], validation_alias=AliasChoices("childObjects", "children")
-    )
+    children: list[_Feature] = Field([], validation_alias=AliasChoices("childObjects", "children"))
 
 
 class _Geometry(BaseModel):
@@ -50,7 +48,7 @@ class _Geometry(BaseModel):
         "GeometryCollection",
     ]  # fmt: skip
     coordinates: list[object] = []
-    geometries: list["_Geometry"] = []
+    geometries: list[_Geometry] = []
     isEllipse: bool = False
 
 

@@ -16,7 +16,7 @@ from histogui.project.annotations import corrected
 from histogui.project.ballots import ballots, voted_tasks
 from histogui.project.store import Project, derived_id
 
-Origin = tuple[float, float]
+type Origin = tuple[float, float]
 """The corner of the slide's bounds, which is QuPath's (0, 0)."""
 
 # QuPath drops the properties that it does not know, but keeps metadata.

@@ -13,8 +13,8 @@ from histogui.gui.state.observable import Event
 from histogui.jobs.job import Job
 from histogui.jobs.lane import Lane
 
-Cancel = Callable[[], object]
-Failed = Callable[[BaseException], object]
+type Cancel = Callable[[], object]
+type Failed = Callable[[BaseException], object]
 
 QUICK = "quick"
 """The lane whose worker stays warm, for what the reader is waiting on."""

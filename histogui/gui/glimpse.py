@@ -60,7 +60,7 @@ class Glimpse(QWidget):
             painter.drawImage(place, self._picture)
         self.shown.set(not self._picture.isNull())
 
-    def _show(self, overview: "tuple[Slide, QImage] | None") -> None:
+    def _show(self, overview: tuple[Slide, QImage] | None) -> None:
         if overview:
             self.slide, self._picture = overview
             self.repaint()
@@ -71,7 +71,7 @@ class Glimpse(QWidget):
         self._over.set(True)
 
 
-def _overview(path: Path, managed: bool) -> "tuple[Slide, QImage] | None":
+def _overview(path: Path, managed: bool) -> tuple[Slide, QImage] | None:
     from histogui.gui.pictures import to_image
     from histogui.slides import open_slide
 

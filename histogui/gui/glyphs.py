@@ -24,7 +24,7 @@ class Glyph(QIconEngine):
         self._name, self._text = name, chr(int(codes[name], 16))
         self._colours = usual, checked, disabled
 
-    def clone(self) -> "Glyph":
+    def clone(self) -> Glyph:
         return Glyph(self._name, *self._colours)
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:

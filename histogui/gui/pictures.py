@@ -12,7 +12,7 @@ from histogui.domain.arrays import Pixels
 from histogui.gui.background import Background
 
 # So few that a change of view takes effect at once, and no cache starves another or the UI thread.
-_AT_ONCE = 2 if (os.cpu_count() or 1) > 2 else 1
+_AT_ONCE = 2 if (os.process_cpu_count() or 1) > 2 else 1
 
 
 def to_image(pixels: Pixels) -> QImage:

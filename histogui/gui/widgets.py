@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from histogui.gui.state.observable import Value
 
-Part = QWidget | QLayout | None
+type Part = QWidget | QLayout | None
 """In a row or column, None is the space that stretches."""
 
 

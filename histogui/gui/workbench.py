@@ -29,7 +29,7 @@ class Workbench:
         for problem in filter(None, (self.settings.problem, storage.recover())):
             self.fail(problem)
 
-    def part[T](self, kind: Callable[["Workbench"], T]) -> T:
+    def part[T](self, kind: Callable[[Workbench], T]) -> T:
         """The window's one `kind(workbench)`, made on first use: how features find each other."""
         if kind not in self._parts:
             self._parts[kind] = kind(self)

@@ -70,7 +70,7 @@ class AutomaticBackups:
             for old in sorted(folder.glob("daily-*.sqlite"))[:-DAYS_KEPT]:
                 old.unlink()
             self.failure = None
-        except (HistoGUIError, OSError):
+        except HistoGUIError, OSError:
             self.failure = (
                 f"No backup could be written to {folder}; check its permissions and free space."
             )

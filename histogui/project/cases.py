@@ -20,7 +20,7 @@ from histogui.domain.progress import Progress, Report, silent
 from histogui.project.identity import Identities
 from histogui.project.store import Edit, Project, new_id
 
-Fingerprint = Callable[[Path], str]
+type Fingerprint = Callable[[Path], str]
 """Of the slide at a path. It raises `HistoGUIError` or `OSError` for what is no slide."""
 
 
@@ -228,5 +228,5 @@ def relink(
 def _try(fingerprint: Fingerprint, path: Path) -> str | None:
     try:
         return fingerprint(path)
-    except (HistoGUIError, OSError):
+    except HistoGUIError, OSError:
         return None

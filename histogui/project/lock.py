@@ -21,7 +21,7 @@ class ProjectInUse(HistoGUIError):
 def login_name() -> str:
     try:
         return getpass.getuser()
-    except (OSError, KeyError):
+    except OSError, KeyError:
         return "Reader"
 
 

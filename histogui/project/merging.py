@@ -118,7 +118,7 @@ def _checked(record: Record, path: Path) -> Thing | None:
         sound &= thing is None or is_plausible(thing)
         if sound and (not thing or (thing.id, scope_of(thing)) == (record.thing, record.scope)):
             return thing
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         pass
     raise HistoGUIError(f"{path} is damaged, so nothing was taken from it; export it again.")
 

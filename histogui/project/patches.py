@@ -64,7 +64,7 @@ class Patch:
     png: bytes
 
     @staticmethod
-    def of(region: Region, pixels: Pixels) -> "Patch":
+    def of(region: Region, pixels: Pixels) -> Patch:
         """Losslessly. It takes some milliseconds, which can be spent before the reader votes."""
         buffer = io.BytesIO()
         Image.fromarray(pixels).save(buffer, "PNG", compress_level=1)

@@ -30,7 +30,7 @@ def is_picture(png: bytes) -> bool:
     """By its header, which also tells a bomb."""
     try:
         open_picture(io.BytesIO(png), ["PNG"]).close()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
     return True
 

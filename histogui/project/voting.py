@@ -26,7 +26,7 @@ from histogui.project.patches import Patch
 from histogui.project.placement import place
 from histogui.project.store import Edit, Project, derived_id, new_id, now
 
-Changes = Mapping[str, str | None]
+type Changes = Mapping[str, str | None]
 """Answers by question, as `Answers`. None withdraws one; what is left out stays as it is."""
 
 

@@ -49,7 +49,7 @@ class Hatching:
     colour: Color
 
 
-Mark = Ring | Pin | Hatching
+type Mark = Ring | Pin | Hatching
 
 
 class Figure(Flowable):

@@ -23,8 +23,8 @@ from reportlab.platypus import (
 from histogui import __version__
 from histogui.report.lettering import INK, LINE, MUTED, REGULAR, shortened, text
 
-Story = list[Flowable]
-Cell = str | Flowable | Story
+type Story = list[Flowable]
+type Cell = str | Flowable | Story
 
 MARGIN = 18 * mm
 WIDTH = A4[0] - 2 * MARGIN

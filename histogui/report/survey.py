@@ -20,7 +20,7 @@ from histogui.results.results import Results
 from histogui.results.summary import Summary, summarise
 from histogui.slides import ScaleNeeded, SlideInfo, TooCoarse
 
-Classify = Callable[[Request, Sequence[Points]], None]
+type Classify = Callable[[Request, Sequence[Points]], None]
 
 MISSING = "Missing: the file was not found, or is no longer the same slide."
 NOT_ANALYSED = "Not analysed with any model that is in use."

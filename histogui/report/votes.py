@@ -31,7 +31,7 @@ _FEATURES = " The features named are present; “open” ones were not answered.
 _MOST_READERS = 12
 _SIDE = 21 * mm
 
-Listed = list[tuple[Ballot, int | None]]
+type Listed = list[tuple[Ballot, int | None]]
 """Each with the number of the key item that it is on, if any."""
 
 

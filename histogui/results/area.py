@@ -47,11 +47,11 @@ class Area:
     """Its map of flaws, if some of it was not examined. No item lies there."""
 
     @staticmethod
-    def empty(number: int, status: Status) -> "Area":
+    def empty(number: int, status: Status) -> Area:
         return Area(number, status, np.empty(0, np.float32))
 
 
-Examined = tuple[Area, Sequence[Outline]]
+type Examined = tuple[Area, Sequence[Outline]]
 """An area with its items' outlines, in level-0 pixels."""
 
 

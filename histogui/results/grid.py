@@ -19,7 +19,7 @@ class Grid:
     mpp_y: float
 
     @staticmethod
-    def over(bounds: Region, scale: Scale, side_um: float, quantum_um: float) -> "Grid":
+    def over(bounds: Region, scale: Scale, side_um: float, quantum_um: float) -> Grid:
         """Areas of roughly `side_um`, in whole quanta, sized so that a field leaves no sliver."""
 
         def step(extent: float, mpp: float) -> float:

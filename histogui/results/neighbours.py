@@ -80,7 +80,7 @@ def _depth(along: Floats, length: float) -> Floats:
     return np.asarray(np.minimum(along, length - along))
 
 
-def _tree(centres: Floats) -> "KDTree":
+def _tree(centres: Floats) -> KDTree:
     from scipy.spatial import KDTree
 
     return KDTree(centres, balanced_tree=False, compact_nodes=False)

@@ -23,7 +23,7 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-def items(count: int, card: "ModelCard") -> str:
+def items(count: int, card: ModelCard) -> str:
     """Not "follicular cells": the segmenter finds white cells too."""
     return counted(count, "tile" if card.task.unit == "tile" else "nucleated cell")
 
@@ -66,11 +66,11 @@ def time_left(seconds: float) -> str:
     return f"about {hours} h {minutes} min left" if hours else f"about {minutes} min left"
 
 
-def titled(label: Label, card: "ModelCard") -> str:
+def titled(label: Label, card: ModelCard) -> str:
     return f"{label.title} ({NOT_VALIDATED})" if label.key in card.not_validated else label.title
 
 
-def caveat(results: "Results", row: int) -> str:
+def caveat(results: Results, row: int) -> str:
     """Why the model says nothing of an item, else what its numbers are worth."""
     if results.card.is_other_stain(stain := results.request.stain):
         return f"No call: the stain is {stain}, and the model knows {results.card.stain}."
@@ -82,7 +82,7 @@ def caveat(results: "Results", row: int) -> str:
     return calibration(results.card)
 
 
-def alarms(not_applicable: Mapping[str, int], card: "ModelCard") -> list[str]:
+def alarms(not_applicable: Mapping[str, int], card: ModelCard) -> list[str]:
     """What the screening model has seen that matters more than the question that was asked."""
     return [
         f"{reason.title} is suspected in {counted(count, 'tile')}: see the {screen.task} model."
@@ -92,7 +92,7 @@ def alarms(not_applicable: Mapping[str, int], card: "ModelCard") -> list[str]:
     ]
 
 
-def calibration(card: "ModelCard") -> str:
+def calibration(card: ModelCard) -> str:
     """On what the probabilities were made to mean what they say."""
     if card.calibration is None:
         return "Not calibrated, and not checked on your material: read the numbers as an order."

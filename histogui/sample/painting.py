@@ -24,7 +24,7 @@ _DRYING_UM = 0.9
 OPTICS_REACH_UM = 4 * (_HALO_UM + _BLUR_UM + _DRYING_UM)
 _BEARINGS = np.linspace(-np.pi, np.pi, 97)
 
-Window = tuple[slice, slice]
+type Window = tuple[slice, slice]
 
 
 class Stains(NamedTuple):

@@ -15,7 +15,7 @@ from histogui.domain.arrays import Pixels
 from histogui.domain.progress import Progress, Report, silent
 from histogui.sample.smear import Smear
 
-Draw = Callable[[int, int, int, int], Pixels]
+type Draw = Callable[[int, int, int, int], Pixels]
 """The pixels of x, y, width and height."""
 
 _TILE_PX = 256

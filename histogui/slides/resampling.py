@@ -24,7 +24,7 @@ class Axis(NamedTuple):
     def end(self) -> float:
         return self.start + self.step * self.length
 
-    def reduced(self, downsample: float) -> "Axis":
+    def reduced(self, downsample: float) -> Axis:
         return Axis(self.start / downsample, self.step / downsample, self.length)
 
 

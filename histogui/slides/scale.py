@@ -48,7 +48,7 @@ def claimed(mpp_x: float | str | None, mpp_y: float | str | None, origin: str) -
     return Scale(x, y, origin) if 0 < x < math.inf and 0 < y < math.inf else None
 
 
-def analysis_scale(info: "SlideInfo", answer_mpp: float | None, coarsest_mpp: float) -> Scale:
+def analysis_scale(info: SlideInfo, answer_mpp: float | None, coarsest_mpp: float) -> Scale:
     """The scale at which to analyse a slide. The user's answer overrides the file.
 
     Raises `ScaleNeeded` when the user must be asked, and `NotBrightfield` or `TooCoarse` when

@@ -18,7 +18,7 @@ MAX_COARSEST_PIXELS = 2_500_000_000
 """The most in a file's smallest level, all of which has to be read to show the whole slide."""
 
 WHITE: Colour = (255, 255, 255)
-Samples = NDArray[Any]
+type Samples = NDArray[Any]
 """(height, width, channels), of whatever depth the file has."""
 
 
@@ -38,19 +38,19 @@ class Box(NamedTuple):
     def height(self) -> int:
         return self.bottom - self.top
 
-    def clipped(self, other: "Box") -> "Box":
+    def clipped(self, other: Box) -> Box:
         left, top = max(self.left, other.left), max(self.top, other.top)
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Box(left, top, max(left, right), max(top, bottom))
 
-    def within(self, outer: "Box") -> tuple[slice, slice]:
+    def within(self, outer: Box) -> tuple[slice, slice]:
         """This box's rows and columns in an array that holds `outer`."""
         return (
             slice(self.top - outer.top, self.bottom - outer.top),
             slice(self.left - outer.left, self.right - outer.left),
         )
 
-    def cells(self, width: int, height: int) -> list["Box"]:
+    def cells(self, width: int, height: int) -> list[Box]:
         """The cells of a grid from the level's corner that this box touches."""
         return [
             Box(x, y, x + width, y + height)

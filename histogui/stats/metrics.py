@@ -89,7 +89,7 @@ def multi_label_scores(probabilities: Floats, calls: Bools, truth: Floats) -> di
         "sample_f1": mean(f1(calls, truth, axis=1)),
         "exact_match": mean(((calls == truth) | np.isnan(truth)).all(axis=1)[answered] * 1.0),
         "map_x": mean(_row_precisions(probabilities, truth)),
-        "map_y": mean(map(average_precision, probabilities.T, truth.T)),
+        "map_y": mean(map(average_precision, probabilities.T, truth.T, strict=True)),
     }
 
 

@@ -14,7 +14,7 @@ from histogui.training.labelled import Labelled
 
 def auc_and_ece(probabilities: Floats, truth: Floats, multi_label: bool) -> tuple[float, float]:
     """The two figures by which epochs and smoothing strengths are compared."""
-    auc = metrics.mean(map(metrics.auc, probabilities.T, truth.T))
+    auc = metrics.mean(map(metrics.auc, probabilities.T, truth.T, strict=True))
     if not multi_label:
         return auc, ece(*_top_class(probabilities, truth))
     known = ~np.isnan(truth)

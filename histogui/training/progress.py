@@ -22,7 +22,7 @@ class EpochScore(NamedTuple):
         return {name: round(v, 4) for name, v in self._asdict().items() if math.isfinite(v)}
 
 
-Curves = dict[str, tuple[EpochScore, ...]]
+type Curves = dict[str, tuple[EpochScore, ...]]
 """The learning curves of each fit, by its name, in order."""
 
 

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 import torch
+from scipy.spatial import KDTree
 
 from histogui.catalog.library import find_model
+from histogui.domain.region import Region
 from histogui.domain.task import NUCLEI
 from histogui.examples.example import Examples
 from histogui.examples.table import read_table
@@ -12,9 +14,11 @@ from histogui.networks.classifier import Classifier
 from histogui.networks.device import choose_device
 from histogui.networks.gradcam import heatmaps
 from histogui.networks.segmenter import Segmenter
+from histogui.sample import random_smear, write_smear
 from histogui.training.predict import predict
 from histogui.training.recipe import Recipe
 from histogui.training.train import train
+from tests.analysis.slides import AREA_UM, analysed, findings
 from tests.examples.tables import nucleus, nucleus_table
 from tests.training.test_segmenters import field
 
@@ -34,6 +38,23 @@ def test_outlines_agree_with_the_cpus():
         for name in ("cpu", "cuda")
     )
     assert on_gpu == pytest.approx(on_cpu, abs=0.3)
+
+
+def test_a_slide_gives_what_it_does_on_the_cpu_and_the_same_when_resumed(tmp_path):
+    path = tmp_path / "smear.tif"
+    write_smear(path, random_smear(3 * AREA_UM, 2 * AREA_UM, groups=16), 0.32)
+    on_cpu = analysed(path, "thyroid", device="cpu")
+    on_cpu.path.unlink()
+    on_gpu = analysed(path, "thyroid", device="cuda")
+    apart_px, nearest = KDTree(on_gpu.shapes.centres).query(on_cpu.shapes.centres)
+    assert len(on_gpu.ids) == pytest.approx(len(on_cpu.ids), rel=0.02)
+    assert np.quantile(apart_px, 0.95) < 0.5
+    assert np.quantile(abs(on_gpu.probabilities[nearest] - on_cpu.probabilities), 0.95) < 0.03
+
+    whole = findings(on_gpu)
+    on_gpu.path.unlink()
+    analysed(path, "thyroid", device="cuda", region=Region(0, 0, 100, 100))
+    assert findings(analysed(path, "thyroid", device="cuda")) == whole
 
 
 def test_heatmaps_agree_with_the_cpus():

@@ -55,7 +55,7 @@ class Roll:
 def roll_of(spanned: Sequence[Results], of_case: Sequence[GroupVerdict]) -> Roll:
     """Of at least one analysed slide."""
     own = [[v for v in of_case if v.slide == each.request.fingerprint] for each in spanned]
-    proposed = tuple(map(candidates, spanned, own))
+    proposed = tuple(map(candidates, spanned, own, strict=True))
     owners = np.repeat(np.arange(len(proposed)), [len(each) for each in proposed])
     places = np.concatenate([np.arange(len(each)) for each in proposed])
     largest_first = np.argsort(-np.concatenate([each.sizes for each in proposed]), kind="stable")

@@ -20,7 +20,7 @@ from histogui.project import ballots, cases
 from histogui.project.concordance import Concordance, concordance
 from histogui.project.store import Project
 
-Opinions = Mapping[str, Answers]
+type Opinions = Mapping[str, Answers]
 """A model's, by item id."""
 
 

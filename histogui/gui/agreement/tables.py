@@ -6,7 +6,7 @@ from histogui.domain.task import NOT_TARGET, Task
 from histogui.project.concordance import Concordance
 from histogui.stats.agreement import Kappa
 
-Row = Sequence[str]
+type Row = Sequence[str]
 
 LABEL_HEADER = ("All readers", "Fleiss’ κ", "95% interval", "Items", "Differ")
 PAIR_HEADER = ("Pair", "Cohen’s κ", "95% interval", "Items")

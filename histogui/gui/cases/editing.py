@@ -15,7 +15,7 @@ from histogui.gui.workbench import Workbench
 from histogui.project import cases
 from histogui.project.cases import SlideEntry
 
-Preset = CameraPreset | None
+type Preset = CameraPreset | None
 
 
 class CaseQuestion(Question):

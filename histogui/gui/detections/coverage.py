@@ -18,7 +18,7 @@ from histogui.results.area import Status
 from histogui.results.colours import GAP_COLOURS
 from histogui.results.results import Results
 
-Gaps = Callable[[Region], list[tuple[Region, Status]]]
+type Gaps = Callable[[Region], list[tuple[Region, Status]]]
 """The pieces of a region that are to be marked."""
 
 _STRIPE_PX = 32

@@ -23,7 +23,7 @@ class Marks:
         self._borders = shapely.STRtree([border(mark) for mark in self._all])
 
     @staticmethod
-    def read(project: Project, slide: str) -> "Marks":
+    def read(project: Project, slide: str) -> Marks:
         return Marks(project.all(Annotation, slide), project.all(CorrectedRegion, slide))
 
     def within(self, region: Region) -> list[Annotation]:

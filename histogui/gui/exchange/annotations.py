@@ -16,7 +16,7 @@ from histogui.project.store import Project
 from histogui.results import wording
 from histogui.slides import SlideInfo
 
-Origin = tuple[float, float]
+type Origin = tuple[float, float]
 _KINDS = "QuPath, ASAP or ImageScope (*.geojson *.json *.xml)"
 _OFFSET_HELP = (
     "QuPath counts from the corner of the scanned area, which on this slide lies at {:,.0f}, "

@@ -21,7 +21,7 @@ from histogui.gui.widgets import styled
 from histogui.gui.workbench import Workbench
 from histogui.slides import open_slide
 
-Badge = Callable[[QPainter, QRectF, Item], None]
+type Badge = Callable[[QPainter, QRectF, Item], None]
 """Paints over an item's picture, whose place it is given."""
 
 _PHOTOGRAPHS_KEPT = 4

@@ -16,7 +16,7 @@ from histogui.gui.state.session import Session
 from histogui.gui.widgets import Elided, column, label, refill, row, styled, tooltip
 from histogui.results import wording
 
-LabelControl = Callable[[Label], QWidget]
+type LabelControl = Callable[[Label], QWidget]
 """Makes a widget for the end of a label's row. Rows are destroyed when the model changes."""
 
 

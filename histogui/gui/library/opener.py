@@ -20,7 +20,7 @@ from histogui.project.cases import SlideEntry
 from histogui.project.store import is_project
 from histogui.slides import Slide, SlideInfo, find_slides, open_slide
 
-Then = Callable[[], object]
+type Then = Callable[[], object]
 
 
 class Opener:

@@ -46,21 +46,21 @@ class Line:
     def having(self, state: State) -> list[Key]:
         return [key for key, entry in self.entries if entry.state == state]
 
-    def with_added(self, keys: Iterable[Key]) -> "Line":
+    def with_added(self, keys: Iterable[Key]) -> Line:
         """At the end; one that is there keeps its place, and waits again if it had ended."""
         entries = dict(self.entries)
         for key in keys:
             entries[key] = Entry(fingerprint=entries.get(key, Entry()).fingerprint)
         return Line(tuple(entries.items()), self.paused)
 
-    def with_changed(self, keys: Collection[Key], change: Callable[[Entry], Entry]) -> "Line":
+    def with_changed(self, keys: Collection[Key], change: Callable[[Entry], Entry]) -> Line:
         entries = ((key, change(entry) if key in keys else entry) for key, entry in self.entries)
         return Line(tuple(entries), self.paused)
 
-    def without(self, keys: Collection[Key]) -> "Line":
+    def without(self, keys: Collection[Key]) -> Line:
         return Line(tuple(item for item in self.entries if item[0] not in keys), self.paused)
 
-    def with_moved(self, keys: Collection[Key], places: int) -> "Line":
+    def with_moved(self, keys: Collection[Key], places: int) -> Line:
         """Together, to that many places after where the first of them stood; before, if minus."""
         moved = [item for item in self.entries if item[0] in keys]
         others = self.without(keys).entries

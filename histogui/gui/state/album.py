@@ -12,5 +12,5 @@ class Album:
     case: str
     """By name."""
     fingerprints: tuple[str, ...]
-    results: tuple["Results | None", ...]
+    results: tuple[Results | None, ...]
     """Of each photograph, all from one model; None for one that has not been analysed."""

@@ -32,17 +32,17 @@ class Camera:
     def magnification(self, mpp: float) -> float:
         return MPP_AT_1X * self.zoom / mpp
 
-    def at_magnification(self, magnification: float, mpp: float) -> "Camera":
+    def at_magnification(self, magnification: float, mpp: float) -> Camera:
         return replace(self, zoom=magnification * mpp / MPP_AT_1X)
 
-    def centred_on(self, x: float, y: float) -> "Camera":
+    def centred_on(self, x: float, y: float) -> Camera:
         return replace(self, x=x, y=y)
 
-    def dragged(self, dx: float, dy: float) -> "Camera":
+    def dragged(self, dx: float, dy: float) -> Camera:
         """With the slide moved by that many screen pixels."""
         return self.centred_on(self.x - dx / self.zoom, self.y - dy / self.zoom)
 
-    def zoomed(self, factor: float, x: float, y: float, bounds: Region) -> "Camera":
+    def zoomed(self, factor: float, x: float, y: float, bounds: Region) -> Camera:
         """Zoomed as far as is of use on `bounds`, with screen point (x, y) held still."""
         fit = self.fitting(bounds).zoom
         zoom = min(max(self.zoom * factor, min(fit / 2, self.zoom)), max(MAX_ZOOM, self.zoom))
@@ -50,11 +50,11 @@ class Camera:
         new_x, new_y = moved.to_screen(*self.to_slide(x, y))
         return moved.dragged(x - new_x, y - new_y)
 
-    def fitting(self, region: Region) -> "Camera":
+    def fitting(self, region: Region) -> Camera:
         zoom = min(self.width / region.width, self.height / region.height, MAX_ZOOM)
         return replace(self, zoom=zoom).centred_on(*region.centre)
 
-    def within(self, bounds: Region) -> "Camera":
+    def within(self, bounds: Region) -> Camera:
         """With its centre on `bounds`, so that the slide cannot be lost from view."""
         return self.centred_on(
             min(max(self.x, bounds.x), bounds.right), min(max(self.y, bounds.y), bounds.bottom)

@@ -18,16 +18,16 @@ _CLOSE_UP_UM = 28.0
 
 @dataclass(frozen=True)
 class Item:
-    results: "Results"
+    results: Results
     row: int
 
     @staticmethod
-    def of(results: "Results | None", item_id: int | None) -> "Item | None":
+    def of(results: Results | None, item_id: int | None) -> Item | None:
         row = results.row_of(item_id) if results and item_id is not None else None
         return Item(results, row) if results and row is not None else None
 
     @staticmethod
-    def at(results: "Results", x: float, y: float) -> "Item | None":
+    def at(results: Results, x: float, y: float) -> Item | None:
         """The item under a point of the slide, going by its centre and length."""
         mpp = results.request.mpp
         rows = results.inside(Region.around(x, y, 2 * close_up_um(results) / mpp))
@@ -72,6 +72,6 @@ class Item:
         return self.results.outlines(np.array([self.row]))[0]
 
 
-def close_up_um(results: "Results") -> float:
+def close_up_um(results: Results) -> float:
     task = results.card.task
     return task.size_px * task.mpp if task.unit == "tile" and task.mpp else _CLOSE_UP_UM

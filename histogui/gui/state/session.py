@@ -1,7 +1,5 @@
 """The slide in view, what was found on it, and what the reader is looking at."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path

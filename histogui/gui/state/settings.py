@@ -33,7 +33,7 @@ class Settings:
                 self._stored, self._may_write = stored, True
         except FileNotFoundError:
             self._may_write = True
-        except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        except OSError, ValueError, LookupError, TypeError, RecursionError:
             self._start_afresh()
 
     def remembered[T: (bool, int, float, str, list[str], dict[str, str])](

@@ -26,7 +26,7 @@ class Tile:
         return Region(self.column * side, self.row * side, side, side)
 
     @property
-    def parent(self) -> "Tile":
+    def parent(self) -> Tile:
         return Tile(self.level + 1, self.column // 2, self.row // 2)
 
 

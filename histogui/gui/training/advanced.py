@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import batched
 from typing import Literal, get_args, get_origin
 
 from pydantic import ValidationError
@@ -15,7 +16,7 @@ from histogui.gui.widgets import button, column, label, row, tooltip
 from histogui.gui.workbench import Workbench
 from histogui.training.recipe import PRESETS, Recipe
 
-Field = QCheckBox | QComboBox | QLineEdit
+type Field = QCheckBox | QComboBox | QLineEdit
 _ROWS = 13  # as many as a small screen holds
 _AUTOMATIC = "automatic"
 _NOTE = (
@@ -41,7 +42,7 @@ class Advanced(Question):
         plot.setFixedWidth(320)
         recipes = {"Defaults": Recipe()} | {_paper(name): each for name, each in PRESETS.items()}
         presets = [button(title, self._filler(each)) for title, each in recipes.items()]
-        parts = (titled[start : start + _ROWS] for start in range(0, len(titled), _ROWS))
+        parts = batched(titled, _ROWS, strict=False)
         *forms, last = (column(form(dict(part)), None) for part in parts)
         last.addWidget(plot)
         last.addWidget(label(_NOTE, "small", wrap=True))

@@ -15,7 +15,7 @@ _FIRST_STEP = {
 }
 
 
-def training(found: "Inventory", in_use: Model | None) -> str:
+def training(found: Inventory, in_use: Model | None) -> str:
     task = found.task
     if not found.items:
         first = _FIRST_STEP["region" if task.kind == "outlines" else task.unit]
@@ -30,13 +30,13 @@ def training(found: "Inventory", in_use: Model | None) -> str:
     )
 
 
-def calibrating(found: "Inventory") -> str:
+def calibrating(found: Inventory) -> str:
     if found.calibrating.items_needed:
         return f"To calibrate: {_missing(found.calibrating, 'that the model has not learnt from')}"
     return f"To calibrate: enough, with {_held(found.calibrating, 'case')}."
 
 
-def testing(found: "Inventory") -> str:
+def testing(found: Inventory) -> str:
     if found.task.kind == "outlines":
         if not found.testing.items:
             return "To compare models: correct some regions in cases set aside for testing."
@@ -47,11 +47,11 @@ def testing(found: "Inventory") -> str:
     return f"To compare models: enough, with {_held(found.testing, 'test case')}."
 
 
-def _held(evidence: "Evidence", case: str) -> str:
+def _held(evidence: Evidence, case: str) -> str:
     return f"{counted(evidence.items, 'check vote')} in {counted(evidence.groups, case)}"
 
 
-def _missing(evidence: "Evidence", which: str) -> str:
+def _missing(evidence: Evidence, which: str) -> str:
     votes, groups = counted(evidence.items_needed, "more check vote"), evidence.groups_needed
     cases = f"at least {counted(groups, 'further case' if evidence.groups else 'case')}"
     return f"{votes} needed, in {cases if groups else 'cases'} {which}."

@@ -24,7 +24,7 @@ class Holdings(QFrame):
         top = row(label("YOUR WORK SO FAR", "heading"), self._total, None, gap=12)
         styled(self, "card").setLayout(column(top, tables, margin=16))
 
-    def fill(self, found: "Inventory") -> None:
+    def fill(self, found: Inventory) -> None:
         voted = found.task.kind != "outlines"
         total = f"{examples(found.items, found.task)} in {counted(len(found.cases), 'case')}"
         self._total.setText(total if voted else f"{total}, with {nuclei(found.outlines)}")

@@ -88,7 +88,7 @@ class TrainingPage(QWidget):
         folder, task = self._library.folder.value, self._shelf.task.value
         in_use = self._shelf.stock.value.in_use(task.name)
 
-        def count() -> "Inventory":
+        def count() -> Inventory:
             from histogui.training.inventory import take_inventory  # slow to import
 
             assert folder is not None

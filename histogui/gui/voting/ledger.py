@@ -35,7 +35,7 @@ class Ledger:
         pairs = match([outline], [np.array(b.item.outline) for b in near], _SAME_REGION_IOU)
         return near[pairs[0, 1]] if len(pairs) else None
 
-    def with_saved(self, saved: Mapping[int, Ballot]) -> "Ledger":
+    def with_saved(self, saved: Mapping[int, Ballot]) -> Ledger:
         return Ledger(
             {**self.by_item, **{ballot.item.id: ballot for ballot in saved.values()}},
             {**self.links, **{key: b.item.id for key, b in saved.items() if key != REGION}},

@@ -16,7 +16,7 @@ from histogui.project.voting import Changes, NewItem
 
 MOST_AT_ONCE = 500
 
-Gesture = Callable[[Task, Sequence[Answers], Sequence[Answers]], Sequence[Changes]]
+type Gesture = Callable[[Task, Sequence[Answers], Sequence[Answers]], Sequence[Changes]]
 """From the reader's answers so far and the model's suggestions, item by item, to the changes."""
 
 
@@ -35,7 +35,7 @@ class Subject:
     suggestion: Answers = field(default_factory=dict)
 
     @staticmethod
-    def stored(key: int, ballot: Ballot) -> "Subject":
+    def stored(key: int, ballot: Ballot) -> Subject:
         item = ballot.item
         return Subject(key, item.slide, middle_of(item), ballot, lambda _: item)
 
