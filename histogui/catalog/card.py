@@ -24,6 +24,8 @@ class Architecture(_Part):
     """How many of the backbone's stages are kept; None keeps all."""
     measurements: bool = False
     """Whether the head also sees measurements of the nucleus."""
+    trim: bool = False
+    """Whether a nucleus that fits in the central three quarters is seen without the rest."""
     papers_head: bool = False
     """Without measurements: whether the head is the papers', which reads no peaks."""
     four_turns: bool = False

@@ -5,22 +5,24 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from histogui.catalog.card import Architecture, ModelCard
 from histogui.catalog.model import Model
 from histogui.domain.arrays import Floats, Pixels
 from histogui.domain.errors import HistoGUIError
-from histogui.networks.backbones import create_backbone
+from histogui.networks.backbones import create_backbone, takes_one_size
 from histogui.networks.device import Device
 from histogui.networks.familiarity import Reference
 from histogui.networks.heads import LinearHead, NucleusHead, PeakHead
+from histogui.networks.measurements import inside_nucleus
 from histogui.networks.spa import spa_logit
 from histogui.networks.weights import load_weights
 from histogui.stats.calibration import probabilities
 
 _IMAGENET_MEAN, _IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 # Pixels per batch: on a CPU, few enough that a layer's activations stay in the cache.
-_CPU_BATCH_PX, _GPU_BATCH_PX = 2**17, 2**24
+_CPU_BATCH_PX, _GPU_BATCH_PX = 2**18, 2**24
 
 
 class ClassifierNetwork(nn.Module):
@@ -42,6 +44,8 @@ class ClassifierNetwork(nn.Module):
         stages = self.backbone.feature_info[: architecture.stages]  # type: ignore[index]
         self.backbone.prune_intermediate_layers([len(stages) - 1], prune_norm=True)  # type: ignore[operator]
         self.turns = range(4 if architecture.four_turns else 1)
+        trims = architecture.trim and not takes_one_size(architecture.backbone)
+        self.trim_px = input_px // 8 if trims else 0
         self.stage_names = [str(stage["module"]) for stage in stages]
         self.register_buffer("mean", torch.tensor(_IMAGENET_MEAN)[:, None, None], persistent=False)
         self.register_buffer("std", torch.tensor(_IMAGENET_STD)[:, None, None], persistent=False)
@@ -59,10 +63,30 @@ class ClassifierNetwork(nn.Module):
 
     def look(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
         """The outputs, and the features by which material is recognised."""
+        features = self._features_by_size(pictures) if self.trim_px else self._features(pictures)
+        with torch.autocast(pictures.device.type, enabled=False):
+            return self.head.decide(features), features
+
+    def is_small(self, pictures: Tensor) -> Tensor:
+        """For each picture, whether `trim_px` of every side are white canvas."""
+        ink, end = inside_nucleus(pictures), pictures.shape[-1] - self.trim_px
+        ink[:, self.trim_px : end, self.trim_px : end] = 0
+        return ink.amax(dim=(1, 2)) == 0
+
+    def _features_by_size(self, pictures: Tensor) -> Tensor:
+        """Most nuclei are small, and trimming nearly halves their cost. The others stay whole."""
+        small = self.is_small(pictures)
+        features = pictures.new_empty(len(pictures), self.head.feature_count)
+        for rows, trim_px in (small, self.trim_px), (~small, 0):
+            if rows.any():
+                alike = F.pad(pictures[rows], [-trim_px] * 4)
+                features[rows] = self._features(alike.contiguous(memory_format=torch.channels_last))
+        return features
+
+    def _features(self, pictures: Tensor) -> Tensor:
         maps = self._maps(pictures)
         with torch.autocast(pictures.device.type, enabled=False):
-            features = self.head.pool(maps, pictures)
-            return self.head.decide(features), features
+            return self.head.pool(maps, pictures)
 
     def _maps(self, pictures: Tensor) -> list[Tensor]:
         maps: list[Tensor] = self.backbone.forward_intermediates(  # type: ignore[operator]

@@ -6,8 +6,10 @@ from functools import lru_cache
 from itertools import compress
 from threading import Lock
 
+import numpy as np
 from pytorch_grad_cam import GradCAM
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from histogui.domain.arrays import Floats, Pixels
 from histogui.networks.classifier import Classifier, ClassifierNetwork
@@ -21,8 +23,13 @@ def heatmaps(classifier: Classifier, picture: Pixels, keys: Sequence[str]) -> Fl
     card = classifier.card
     columns = [[label.key for label in card.outputs].index(key) for key in keys]
     pixels = classifier.device.pictures(picture[None]) / 255
+    network = classifier.network
+    # Trimmed here, since the library stretches each map over the picture that it was given.
+    trim_px = network.trim_px if network.is_small(pixels) else 0
+    trimmed = F.pad(pixels, [-trim_px] * 4)
     with _ONE_AT_A_TIME:
-        return grad_cam(_copy_of(classifier), pixels, columns, card.task.multi_label)
+        maps = grad_cam(_copy_of(classifier), trimmed, columns, card.task.multi_label)
+    return np.pad(maps, [(0, 0), (trim_px, trim_px), (trim_px, trim_px)])
 
 
 @lru_cache(1)
@@ -32,6 +39,7 @@ def _copy_of(classifier: Classifier) -> ClassifierNetwork:
     Its gradients reach back only as far as the maps that are shown.
     """
     network = deepcopy(classifier.network).requires_grad_(False)
+    network.trim_px = 0
     for layer in _layers(network):
         layer.register_forward_hook(lambda _layer, _given, maps: maps.detach().requires_grad_())
     return network

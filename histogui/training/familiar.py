@@ -14,7 +14,8 @@ from histogui.networks.familiarity import Reference
 from histogui.training.origin import shows_one_cell
 
 _PARTS = 5
-_QUANTILE, _MARGIN = 0.9, 1.3
+_LIMITS = {"tile": (0.9, 1.3), "nucleus": (0.95, 1.5)}
+"""A quantile of the groups' strangeness, and the margin on it."""
 _EDGED_ONE_IN = 3
 
 
@@ -35,7 +36,9 @@ def learn_material(
             features.append(run(network, device, views)[1])
         rows += [done + own, done + edged]
         done += len(pictures)
-    return _fit(network.reference, torch.cat(features), groups[np.concatenate(rows)])
+    medians = _fit(network.reference, torch.cat(features), groups[np.concatenate(rows)])
+    quantile, margin = _LIMITS[task.unit]
+    return round(float(np.quantile(medians, quantile)) * margin, 3)
 
 
 def _beside_glass(pictures: Pixels, chance: np.random.Generator) -> Pixels:
@@ -47,8 +50,8 @@ def _beside_glass(pictures: Pixels, chance: np.random.Generator) -> Pixels:
     return np.where(beyond[..., None], shade.astype(np.uint8)[:, None, None, None], pictures)
 
 
-def _fit(reference: Reference, features: Tensor, groups: Ints) -> float:
-    """The limit is some way beyond how strange the groups look when each is left out."""
+def _fit(reference: Reference, features: Tensor, groups: Ints) -> list[float]:
+    """Returns how strange each group looks when it is left out."""
     _, groups = np.unique(groups, return_inverse=True)
     strangeness = np.empty(len(groups))
     for part in np.unique(groups % _PARTS):
@@ -56,5 +59,4 @@ def _fit(reference: Reference, features: Tensor, groups: Ints) -> float:
         reference.fit(features[torch.from_numpy(~own)])
         strangeness[own] = reference.strangeness(features[torch.from_numpy(own)]).cpu().numpy()
     reference.fit(features)
-    medians = [np.median(strangeness[groups == group]) for group in np.unique(groups)]
-    return round(float(np.quantile(medians, _QUANTILE)) * _MARGIN, 3)
+    return [float(np.median(strangeness[groups == group])) for group in np.unique(groups)]

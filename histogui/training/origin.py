@@ -57,6 +57,7 @@ def _preprocessing(recipe: Recipe, task: Task, most_px: int) -> Preprocessing:
 def _new_head(recipe: Recipe, task: Task) -> dict[str, bool]:
     return {
         "measurements": recipe.measurements,
+        "trim": recipe.trim and task.unit == "nucleus",
         "papers_head": recipe.papers_head,
         "four_turns": shows_one_cell(task) and not recipe.papers_head,
     }

@@ -24,6 +24,7 @@ class Recipe(BaseModel):
     stages: PositiveInt | None = Field(None, description="Keep only so many backbone stages.")
     measurements: bool = Field(False, description="Give a new head the nucleus's shape and stain.")
     papers_head: bool = Field(False, description="Else, give it the papers' head, without peaks.")
+    trim: bool = Field(False, description="Save time on the white canvas around small nuclei.")
     view_px: PositiveInt | None = Field(
         None,
         description="How much of the picture's middle is seen. Default: all, or half of a tile "

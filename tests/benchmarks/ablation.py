@@ -1,5 +1,5 @@
 """Huy et al.'s ablation with the small backbone: one factor at a time, from the bundled recipe,
-shortened to 15 epochs at twice the rate.
+untrimmed, and shortened to 15 epochs at twice the rate.
 
 python -m tests.benchmarks.ablation DATA/thyroid-cells/paper-split.csv
 

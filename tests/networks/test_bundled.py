@@ -72,7 +72,7 @@ def test_grad_cam_is_faithful_for_every_label(thyroid, cells):
     """Hiding the hottest quarter of a nucleus lowers the logit more than a random quarter does."""
     card, chance = thyroid.card, np.random.default_rng(0)
     drops = np.zeros((len(card.task.keys), 2))
-    for example in cells.items[::70]:
+    for example in cells.items[::14]:
         crop = picture(example, card.task, network_view(card))
         inside = np.argwhere(crop.min(axis=2) < 204)
         quarter = len(inside) // 4
@@ -86,6 +86,24 @@ def test_grad_cam_is_faithful_for_every_label(thyroid, cells):
             logits = thyroid.logits(versions)[0][:, column]
             drops[column] += logits[0] - logits[1:]
     assert (drops[:, 0] > drops[:, 1]).all()
+
+
+@pytest.mark.parametrize(("radius_px", "small"), [(10, True), (23, True), (26, False), (31, False)])
+def test_only_white_canvas_is_trimmed_and_heat_stays_on_the_nucleus(thyroid, radius_px, small):
+    inside = np.hypot(*(np.indices((64, 64)) - 31.5)) < radius_px
+    crop = np.where(inside[..., None], np.uint8([70, 30, 160]), np.uint8(255))
+    assert thyroid.network.is_small(thyroid.device.pictures(crop[None]) / 255).item() == small
+    heat = heatmaps(thyroid, crop, thyroid.card.task.keys).sum(axis=0)
+    beyond = np.hypot(*(np.indices((64, 64)) - 31.5)) > radius_px + 12  # a cell and a half
+    assert heat[beyond].sum() < 0.02 * heat.sum()
+
+
+def test_a_nucleus_is_judged_alike_whatever_the_sizes_beside_it(thyroid):
+    reach = np.hypot(*(np.indices((64, 64)) - 31.5))[..., None]
+    crops = np.stack([np.where(reach < r, (70, 30, 160), 255) for r in (9, 30, 14, 27, 20)])
+    alone = [thyroid.predict(crop[None]).probabilities[0] for crop in crops.astype(np.uint8)]
+    together = thyroid.predict(crops.astype(np.uint8)).probabilities
+    assert together == pytest.approx(np.array(alone), abs=0.01)
 
 
 def test_grad_cam_leaves_nothing_behind(thyroid):
