@@ -85,7 +85,7 @@ def read_overlaid(
             return earlier
         results = _judged(earlier.results, work)
     else:
-        results = lay_over(found, work)
+        results = lay_over(replace(found), work)  # `found` is kept, and is to gather no columns
     _ = results.calls, results.groups  # worked out now, so that a UI thread only looks them up
     return Overlaid(found, work, results)
 

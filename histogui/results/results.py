@@ -18,6 +18,7 @@ from histogui.results import gaps, neighbours, screening
 from histogui.results.area import SEAM_UM, STRANGENESS, Area, Status, shapes_of
 from histogui.results.coverage import Coverage
 from histogui.results.grid import Grid
+from histogui.results.once import worked_out_once
 from histogui.results.request import Request
 from histogui.results.store import open_store
 
@@ -121,7 +122,7 @@ class Results:
         validated = np.array([key not in card.not_validated for key in keys], bool)
         return np.asarray(called & validated & (self.targets & ~self.declined)[:, None])
 
-    @cached_property
+    @worked_out_once
     def groups(self) -> Ints:
         """The number, from 1, of a nucleus's group or a tile's fragment; 0 for a loose nucleus."""
         link, min_size = GROUP_LINK_UM, MIN_GROUP
@@ -132,7 +133,7 @@ class Results:
         numbers[self.targets] = neighbours.group_numbers(centres, link, min_size)
         return numbers
 
-    @cached_property
+    @worked_out_once
     def nearest_um(self) -> Floats:
         """Centre to centre; NaN where a nearer nucleus might lie in an area not examined."""
         known = [n for n, area in self.areas.items() if area.status in _SEEN]

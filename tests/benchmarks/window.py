@@ -7,6 +7,7 @@ import statistics
 import sys
 import time
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 from subprocess import PIPE
 
@@ -155,13 +156,14 @@ def _gallery(items):
 
 
 def _correcting(bench, items):
-    took = []
-    for action in ("Delete what is selected", NOT_TARGET.title) * 2:
-        items.choose(len(took))
+    def seconds(place, action):
+        items.choose(place)
         pause(3)
         before = items.lineup.value
         bench.actions[action].trigger()
-        took.append(wait_ms(lambda before=before: items.lineup.value is not before) / 1000)
+        return wait_ms(lambda: items.lineup.value is not before) / 1000
+
+    took = list(starmap(seconds, enumerate(("Delete what is selected", NOT_TARGET.title) * 2)))
     what = f"From deleting or rejecting a nucleus to that gallery: the slowest of {len(took)}"
     return Figure(what, f"{max(took):.1f} s")
 
