@@ -33,7 +33,7 @@ def first_fold(examples, recipe):
 if __name__ == "__main__":
     out, *tables = map(Path, sys.argv[1:])
     card = find_model("colorectal").card
-    recipe = Recipe(**{name: card.settings[name] for name in Recipe.model_fields})
+    recipe = Recipe.model_validate(card.settings, extra="ignore")
     examples = first_fold(read_data(tables, card.task), recipe)
     sibling = train(examples, recipe, out, About(stain=card.stain)).card
     borrowed = {"calibration": card.calibration, "min_confidence": card.min_confidence}
