@@ -67,20 +67,20 @@ class ClassifierNetwork(nn.Module):
         with torch.autocast(pictures.device.type, enabled=False):
             return self.head.decide(features), features
 
-    def is_small(self, pictures: Tensor) -> Tensor:
-        """For each picture, whether `trim_px` of every side are white canvas."""
+    def trims_px(self, pictures: Tensor) -> Tensor:
+        """What each picture loses on every side: `trim_px` if that is all white, else nothing."""
         ink, end = inside_nucleus(pictures), pictures.shape[-1] - self.trim_px
         ink[:, self.trim_px : end, self.trim_px : end] = 0
-        return ink.amax(dim=(1, 2)) == 0
+        return (ink.amax(dim=(1, 2)) == 0) * self.trim_px
 
     def _features_by_size(self, pictures: Tensor) -> Tensor:
         """Most nuclei are small, and trimming nearly halves their cost. The others stay whole."""
-        small = self.is_small(pictures)
+        trims_px = self.trims_px(pictures)
         features = pictures.new_empty(len(pictures), self.head.feature_count)
-        for rows, trim_px in (small, self.trim_px), (~small, 0):
-            if rows.any():
-                alike = F.pad(pictures[rows], [-trim_px] * 4)
-                features[rows] = self._features(alike.contiguous(memory_format=torch.channels_last))
+        for trim_px in set(trims_px.tolist()):
+            rows = trims_px == trim_px
+            alike = F.pad(pictures[rows], [-trim_px] * 4)
+            features[rows] = self._features(alike.contiguous(memory_format=torch.channels_last))
         return features
 
     def _features(self, pictures: Tensor) -> Tensor:

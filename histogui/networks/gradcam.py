@@ -23,13 +23,12 @@ def heatmaps(classifier: Classifier, picture: Pixels, keys: Sequence[str]) -> Fl
     card = classifier.card
     columns = [[label.key for label in card.outputs].index(key) for key in keys]
     pixels = classifier.device.pictures(picture[None]) / 255
-    network = classifier.network
     # Trimmed here, since the library stretches each map over the picture that it was given.
-    trim_px = network.trim_px if network.is_small(pixels) else 0
+    trim_px = int(classifier.network.trims_px(pixels))
     trimmed = F.pad(pixels, [-trim_px] * 4)
     with _ONE_AT_A_TIME:
         maps = grad_cam(_copy_of(classifier), trimmed, columns, card.task.multi_label)
-    return np.pad(maps, [(0, 0), (trim_px, trim_px), (trim_px, trim_px)])
+    return np.pad(maps, [(0, 0), *[(trim_px, trim_px)] * 2], "linear_ramp")  # no edge of its own
 
 
 @lru_cache(1)

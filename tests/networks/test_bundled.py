@@ -88,14 +88,15 @@ def test_grad_cam_is_faithful_for_every_label(thyroid, cells):
     assert (drops[:, 0] > drops[:, 1]).all()
 
 
-@pytest.mark.parametrize(("radius_px", "small"), [(10, True), (23, True), (26, False), (31, False)])
-def test_only_white_canvas_is_trimmed_and_heat_stays_on_the_nucleus(thyroid, radius_px, small):
+@pytest.mark.parametrize(("radius_px", "trim_px"), [(10, 8), (23, 8), (26, 0), (31, 0)])
+def test_only_white_canvas_is_trimmed_and_heat_stays_on_the_nucleus(thyroid, radius_px, trim_px):
     inside = np.hypot(*(np.indices((64, 64)) - 31.5)) < radius_px
     crop = np.where(inside[..., None], np.uint8([70, 30, 160]), np.uint8(255))
-    assert thyroid.network.is_small(thyroid.device.pictures(crop[None]) / 255).item() == small
+    assert thyroid.network.trims_px(thyroid.device.pictures(crop[None]) / 255).item() == trim_px
     heat = heatmaps(thyroid, crop, thyroid.card.task.keys).sum(axis=0)
     beyond = np.hypot(*(np.indices((64, 64)) - 31.5)) > radius_px + 12  # a cell and a half
     assert heat[beyond].sum() < 0.02 * heat.sum()
+    assert np.abs(np.diff(heat)).max() < 0.3 * heat.max()  # a cell is four pixels wide
 
 
 def test_a_nucleus_is_judged_alike_whatever_the_sizes_beside_it(thyroid):
